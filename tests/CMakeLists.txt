@@ -1,7 +1,24 @@
 find_package(GTest REQUIRED)
 find_package(fmt REQUIRED)
+include(GoogleTest)
 
-# One program per layer, linked against that layer alone.
+# Optimizing test bodies costs more build time than it saves.
+add_compile_options(-O0)
+
+# ccache takes files that use a precompiled header only on these terms.
+if(CMAKE_CXX_COMPILER_LAUNCHER MATCHES "(^|/)ccache$" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros)
+  add_compile_options(-fpch-preprocess)
+endif()
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cc)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC support)
+target_link_libraries(test_support PUBLIC GTest::gmock GTest::gtest_main fmt::fmt)
+target_precompile_headers(test_support PRIVATE <fmt/format.h> <gmock/gmock.h> <gtest/gtest.h> <filesystem>)
+
+# One program per layer, linked against that layer alone. Each test is one ctest entry, so that they run in
+# parallel and skipped ones are listed.
 function(hcclsim_add_tests folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cc)
   if(NOT sources)
@@ -11,14 +28,26 @@ function(hcclsim_add_tests folder)
   add_executable(${target} ${sources})
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_include_directories(${target} PRIVATE ${folder})
-  target_link_libraries(${target} PRIVATE ${ARGN} GTest::gmock GTest::gtest_main fmt::fmt)
-  # Optimizing test bodies costs more build time than it saves.
-  target_compile_options(${target} PRIVATE -O0)
-  add_test(NAME ${target} COMMAND ${target} --gtest_brief=1)
+  target_link_libraries(${target} PRIVATE ${ARGN} test_support)
+  target_precompile_headers(${target} REUSE_FROM test_support)
+  gtest_discover_tests(${target} TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)
 endfunction()
 
 hcclsim_add_tests(hccl_core hccl_core)
-if(NOT HCCLSIM_CORE_ONLY)
-  hcclsim_add_tests(sim hcclsim_sim)
-  hcclsim_add_tests(models hcclsim_models)
+if(HCCLSIM_CORE_ONLY)
+  return()
+endif()
+
+find_package(nlohmann_json REQUIRED)
+hcclsim_add_tests(sim hcclsim_sim)
+hcclsim_add_tests(models hcclsim_models)
+hcclsim_add_tests(tools hcclsim_tools nlohmann_json::nlohmann_json)
+if(TARGET tools_tests AND TARGET hcclsim_cli)
+  add_dependencies(tools_tests hcclsim_cli)
+endif()
+if(TARGET tools_tests)
+  target_compile_definitions(tools_tests PRIVATE
+    HCCLSIM_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/hcclsim"
+    HCCLSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endif()
