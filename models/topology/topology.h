@@ -8,22 +8,11 @@
 
 #include "hccl_core/types/ids.h"
 #include "models/cluster/cluster_spec.h"
+#include "models/topology/cable_graph.h"
+#include "models/topology/router.h"
 #include "sim/network.h"
 
 namespace hcclsim {
-
-// Cable c is the links 2c and 2c + 1, one for each direction.
-using CableId = uint32_t;
-
-enum class Plane : uint8_t {
-  kWiring,  // The chip's own mesh and switch.
-  kFabric,  // From NIC to NIC.
-};
-
-struct PathInfo {
-  Duration latency;
-  LinkType type = LinkType::kRoce;
-};
 
 // The cables of a cluster, and the routes over those that are up.
 class Topology {
@@ -32,7 +21,8 @@ class Topology {
   explicit Topology(const ClusterSpec& cluster);
   ~Topology();
 
-  // Indexed by sim::LinkId.
+  const CableGraph& graph() const;
+  // Indexed by sim::LinkId. Under spray, a cable that stands for a pool of equal ones has their sum.
   const std::vector<Bandwidth>& capacities() const;
   // Whether the chip's own wiring joins the two ranks at all, cables that are down included.
   bool AreWired(hccl::RankId from, hccl::RankId to) const;
@@ -43,6 +33,7 @@ class Topology {
 
   // The cable that the cluster's fault number `fault` names.
   CableId CableOfFault(size_t fault) const;
+  // `cable` is one that a fault names.
   void SetDown(CableId cable, bool down);
   std::string CableName(CableId cable) const;
 
