@@ -2,7 +2,6 @@
 
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "hccl_core/config/settings.h"
@@ -19,8 +18,7 @@ struct EnvironmentVariable {
 // HCCL's error EI0001. The message holds the code, the variable, its value and what is expected.
 class EnvironmentError : public InvalidParamsException {
  public:
-  EnvironmentError(std::string variable, const std::string& message)
-      : InvalidParamsException(message), variable_(std::move(variable)) {}
+  EnvironmentError(const EnvironmentVariable& variable, std::string_view expected);
 
   const std::string& variable() const { return variable_; }
 

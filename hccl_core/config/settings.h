@@ -42,7 +42,7 @@ struct Settings {
   bool inter_hccs_disabled = false;                     // HCCL_INTER_HCCS_DISABLE
   uint32_t queue_pairs = 1;                             // HCCL_RDMA_QPS_PER_CONNECTION
   Bytes multi_qp_threshold = 512 * kKiB;                // HCCL_MULTI_QP_THRESHOLD
-  uint32_t rdma_timeout_exponent = 20;                  // HCCL_RDMA_TIMEOUT: 4.096 us x 2^this
+  uint32_t rdma_timeout_exponent = 20;                  // HCCL_RDMA_TIMEOUT: 4.096 us x 2^this; 0: never
   uint32_t rdma_retries = 7;                            // HCCL_RDMA_RETRY_CNT
   // Real HCCL variables that were set but have no effect here, sorted.
   std::vector<std::string> without_effect;

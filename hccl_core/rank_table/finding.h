@@ -9,6 +9,10 @@
 
 namespace hccl {
 
+inline constexpr std::string_view kUnreadable = "EI0004";
+inline constexpr std::string_view kBadValue = "EI0014";
+inline constexpr std::string_view kBadField = "EI0017";  // Missing, or of the wrong type.
+
 // A fault in a rank table or topology file, or a warning about one.
 struct Finding {
   std::string
@@ -16,7 +20,7 @@ struct Finding {
   std::string path;  // As in "server_list[0].device[3].rank_id"; empty for the file as a whole.
   uint32_t line = 1;
   uint32_t column = 0;  // Syntax errors only.
-  std::string value;    // As JSON, shortened if long; empty for a missing field.
+  std::string value;    // What is there, shortened if long; empty for a missing field.
   std::string expected;
 };
 

@@ -50,9 +50,9 @@ RankTable ReadRankTable(std::string_view text, std::optional<DevType> chip = std
 // Reads the topology file that goes with `table`. Throws RankTableError with every fault.
 ServerWiring ReadTopologyFile(std::string_view text, const RankTable& table);
 
-// Writes version 1.0; 1.2 if there are superpod ids; 2.0 if `version` says so or a device is above 15. Only
-// `ranks` must be filled in: missing ids and addresses are made up. Throws InvalidParamsException for a table
-// that no version can hold.
+// Writes version 1.0, or 1.2 if there are superpods. It writes 2.0 if `version` says so, a device is above 15
+// or the ranks of servers interleave. Only `ranks` must be filled in: missing ids are made up, and so are
+// addresses if no rank has one. Throws InvalidParamsException for a table that no version can hold.
 std::string WriteRankTable(const RankTable& table);
 
 }  // namespace hccl
