@@ -17,6 +17,11 @@ if(NOT HCCLSIM_CORE_ONLY)
   add_subdirectory(tools)
 endif()
 
+include(cmake/install.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/debian_package.cmake)
+endif()
+
 if(HCCLSIM_TESTS)
   enable_testing()
   add_subdirectory(tests)

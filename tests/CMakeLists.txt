@@ -43,11 +43,20 @@ find_package(nlohmann_json REQUIRED)
 hcclsim_add_tests(sim hcclsim_sim)
 hcclsim_add_tests(models hcclsim_models)
 hcclsim_add_tests(tools hcclsim_tools nlohmann_json::nlohmann_json)
-if(TARGET tools_tests AND TARGET hcclsim_cli)
-  add_dependencies(tools_tests hcclsim_cli)
+add_dependencies(tools_tests hcclsim_cli)
+target_compile_definitions(tools_tests PRIVATE
+  HCCLSIM_PROGRAM="$<TARGET_FILE:hcclsim_cli>"
+  HCCLSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# A sanitized library links only into sanitized programs.
+if(NOT HCCLSIM_SANITIZE)
+  foreach(way IN ITEMS prefix deb)
+    add_test(NAME install.${way}
+             COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.sh ${way} ${PROJECT_BINARY_DIR})
+    # Both write the build's install manifest.
+    set_tests_properties(install.${way} PROPERTIES RESOURCE_LOCK install)
+  endforeach()
 endif()
-if(TARGET tools_tests)
-  target_compile_definitions(tools_tests PRIVATE
-    HCCLSIM_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/hcclsim"
-    HCCLSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-endif()
+# Never built: it gives the linter these files' compile commands.
+add_library(consumer_sources OBJECT EXCLUDE_FROM_ALL install/consumer/core_user.cc install/consumer/twin_user.cc)
+target_link_libraries(consumer_sources PRIVATE hcclsim_tools)

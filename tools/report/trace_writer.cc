@@ -6,11 +6,12 @@
 #include <array>
 #include <cctype>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <ostream>
 #include <string_view>
 #include <unordered_map>
 #include <utility>
+
+#include "tools/report/format.h"
 
 namespace hcclsim {
 namespace {
@@ -175,8 +176,7 @@ class TraceWriter::Parts {
 
   void Describe(std::string_view what, RankId rank, uint32_t lane, const std::string& name, uint32_t order) {
     OpenEvent('M', fmt::format("{}_name", what), rank, lane);
-    Append(R"("args":{{"name":{}}}}})",
-           nlohmann::json(name).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+    Append(R"("args":{{"name":{}}}}})", JsonString(name));
     OpenEvent('M', fmt::format("{}_sort_index", what), rank, lane);
     Append(R"("args":{{"sort_index":{}}}}})", order);
   }
