@@ -66,8 +66,7 @@ struct FabricSpec {
 
   // Dragonfly.
   std::optional<uint32_t> groups;
-  std::optional<uint32_t> chassis_per_group;
-  std::optional<uint32_t> routers_per_chassis;
+  std::optional<uint32_t> routers_per_group;
   std::optional<uint32_t> nodes_per_router;
 
   // Graph.

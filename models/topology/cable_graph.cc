@@ -1,9 +1,9 @@
 #include "models/topology/cable_graph.h"
 
 #include <fmt/core.h>
+#include <strings.h>
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <utility>
 
@@ -21,15 +21,9 @@ void CheckCount(uint64_t count, std::string_view things, Plane plane) {
 
 }  // namespace
 
-std::string LowerCase(std::string_view name) {
-  std::string lower(name);
-  for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return lower;
-}
-
 std::optional<NodeId> NodeFamily::Find(std::string_view name) const {
-  if (!numbered && name.size() != stem.size()) return std::nullopt;
-  if (LowerCase(name.substr(0, stem.size())) != LowerCase(stem)) return std::nullopt;
+  if (numbered ? name.size() <= stem.size() : name.size() != stem.size()) return std::nullopt;
+  if (strncasecmp(name.data(), stem.c_str(), stem.size()) != 0) return std::nullopt;
   if (!numbered) return first;
   uint32_t number = 0;
   const auto [end, error] = std::from_chars(name.begin() + stem.size(), name.end(), number);

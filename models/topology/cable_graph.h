@@ -47,8 +47,6 @@ struct NodeFamily {
   std::optional<NodeId> Find(std::string_view name) const;
 };
 
-std::string LowerCase(std::string_view name);
-
 // The nodes and cables of a cluster, and which cables are down.
 class CableGraph {
  public:

@@ -1,12 +1,19 @@
 #include "models/topology/explicit_fabric.h"
 
 #include <fmt/core.h>
+#include <strings.h>
 
 #include <algorithm>
 #include <map>
 
 namespace hcclsim {
 namespace {
+
+struct InAnyCase {
+  bool operator()(const std::string& a, const std::string& b) const {
+    return strcasecmp(a.c_str(), b.c_str()) < 0;
+  }
+};
 
 // Turns the names in an explicit graph into nodes, adding switches as they appear.
 class GraphEnds {
@@ -40,7 +47,7 @@ class GraphEnds {
                                   "such as rank0, or at a switch with another name",
                                   name));
     }
-    const auto [known, is_new] = switches_.try_emplace(LowerCase(name));
+    const auto [known, is_new] = switches_.try_emplace(name);
     if (is_new) known->second = graph_.AddNode(name);
     return known->second;
   }
@@ -51,7 +58,7 @@ class GraphEnds {
   std::vector<NodeFamily> wiring_;
   bool by_slot_ = false;
   std::map<uint64_t, NodeId> rank_of_;
-  std::map<std::string, NodeId> switches_;
+  std::map<std::string, NodeId, InAnyCase> switches_;
 };
 
 }  // namespace
