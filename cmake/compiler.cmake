@@ -9,7 +9,11 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-add_compile_options(-Wall -Wextra -Wconversion -Werror)
+add_compile_options(-Wall -Wextra -Wconversion)
+# Only with the compiler that CI uses: another one's new warnings must not stop a user's build.
+if("${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" MATCHES "^GNU 12\\.")
+  add_compile_options(-Werror)
+endif()
 # Designated initializers leave out the fields that keep their defaults.
 add_compile_options(-Wno-missing-field-initializers)
 # A fused multiply-add rounds differently, and results must not depend on the build type.
