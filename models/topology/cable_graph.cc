@@ -55,6 +55,10 @@ CableId CableGraph::AddCable(const Cable& cable) {
   return static_cast<CableId>(cables_.size() - 1);
 }
 
+CableId CableGraph::AddLabelledCable(std::string label, LinkSpec spec, LinkType type) {
+  return labels_.emplace(AddCable({.spec = spec, .type = type}), std::move(label)).first->first;
+}
+
 const NodeFamily& CableGraph::FamilyOf(NodeId node) const {
   return *std::prev(std::ranges::upper_bound(families_, node, {}, &NodeFamily::first));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -56,6 +57,8 @@ class CableGraph {
   NodeId AddNodes(std::string stem, uint64_t count);
   NodeId AddNode(std::string name);
   CableId AddCable(const Cable& cable);
+  // For a link of a platform file, which has a name but no known ends.
+  CableId AddLabelledCable(std::string label, LinkSpec spec, LinkType type);
   // Refuses at once a number of cables that AddCable would refuse in the end.
   void Reserve(uint64_t more_cables, Plane plane);
 
@@ -63,6 +66,7 @@ class CableGraph {
   uint32_t nodes() const { return families_.back().first + families_.back().count; }
   const std::vector<NodeFamily>& families() const { return families_; }
   const std::vector<Cable>& cables() const { return cables_; }
+  const std::map<CableId, std::string>& labels() const { return labels_; }
 
   bool IsDown(CableId cable) const { return down_[cable] != 0; }
   void SetDown(CableId cable, bool down) { down_[cable] = down ? 1 : 0; }
@@ -76,6 +80,7 @@ class CableGraph {
 
   std::vector<NodeFamily> families_;
   std::vector<Cable> cables_;
+  std::map<CableId, std::string> labels_;
   std::vector<uint8_t> down_;
 };
 

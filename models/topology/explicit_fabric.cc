@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <map>
 
+#include "models/topology/fabric_sizing.h"
+
 namespace hcclsim {
 namespace {
 
@@ -81,7 +83,7 @@ void AddExplicitGraph(const ClusterSpec& cluster, CableGraph& graph) {
     }
   }
   const auto unlinked = std::find(linked.begin(), linked.end(), false);
-  if (unlinked != linked.end() && std::ranges::max(cluster.ranks, {}, &Placement::server).server > 0) {
+  if (unlinked != linked.end() && CountServers(cluster) > 1) {
     throw SpecError(whole, fmt::format("rank{} has no link; each of the cluster's {} ranks needs one",
                                        unlinked - linked.begin(), graph.ranks()));
   }

@@ -1,6 +1,7 @@
 #include "models/topology/link_names.h"
 
 #include <fmt/core.h>
+#include <strings.h>
 
 #include <algorithm>
 #include <numeric>
@@ -53,6 +54,7 @@ std::vector<CableId> LinkNames::CablesBetween(NodeId a, NodeId b) const {
 
 std::string LinkNames::NameOf(CableId cable) const {
   const Cable& ends = graph_.cables()[cable];
+  if (ends.a == kNoNode) return graph_.labels().at(cable);
   const std::string name = graph_.NodeName(ends.a) + "-" + graph_.NodeName(ends.b);
   const std::vector<CableId> parallel = CablesBetween(ends.a, ends.b);
   if (parallel.size() == 1) return name;
@@ -86,12 +88,27 @@ std::pair<NodeId, NodeId> LinkNames::FindEnds(std::string_view name, const std::
     if (a && b) return {*a, *b};
     problem = fmt::format("no node is called '{}'", a ? right : left);
   }
+  if (!graph_.labels().empty()) {
+    problem = fmt::format("the platform file has no link '{}', as it has '{}'; other links are A-B", name,
+                          graph_.labels().begin()->second);
+  }
   std::vector<NodeId> all(graph_.nodes());
   std::iota(all.begin(), all.end(), 0);
   throw SpecError(key, fmt::format("{}; the nodes are {}", problem, Describe(all)));
 }
 
+// An exact match wins over one in another letter case.
+std::optional<CableId> LinkNames::FindLabel(const std::string& name) const {
+  std::optional<CableId> found;
+  for (const auto& [cable, label] : graph_.labels()) {
+    if (label == name) return cable;
+    if (!found && strcasecmp(label.c_str(), name.c_str()) == 0) found = cable;
+  }
+  return found;
+}
+
 CableId LinkNames::Find(std::string_view name, const std::string& key) const {
+  if (const std::optional<CableId> cable = FindLabel(std::string(name))) return *cable;
   const size_t hash = name.find('#');
   const auto [a, b] = FindEnds(name.substr(0, hash), key);
   const std::vector<CableId> cables = CablesBetween(a, b);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -24,6 +25,7 @@ class LinkNames {
 
  private:
   std::vector<CableId> CablesBetween(NodeId a, NodeId b) const;
+  std::optional<CableId> FindLabel(const std::string& name) const;
   std::pair<NodeId, NodeId> FindEnds(std::string_view name, const std::string& key) const;
   std::string Describe(std::vector<NodeId> nodes) const;
 

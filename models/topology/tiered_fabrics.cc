@@ -5,15 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "models/topology/fabric_sizing.h"
+
 namespace hcclsim {
 namespace {
 
 // Unless told otherwise, a leaf is a 64-port switch with half of its ports facing devices.
 constexpr uint64_t kDefaultLeafPorts = 32;
-
-uint64_t DivideUp(uint64_t count, uint64_t size) { return (count + size - 1) / size; }
-
-LinkSpec DeviceLink(const ClusterSpec& cluster) { return cluster.fabric.link.value_or(cluster.chip.nic); }
 
 // Servers stand in a row, each with as many ports as the fullest one needs.
 struct PortRow {
@@ -25,14 +23,12 @@ struct PortRow {
       per_server = std::max<uint64_t>(per_server, used[place.server]);
     }
     for (size_t rank = 0; rank < ranks.size(); ++rank) port_of[rank] += ranks[rank].server * per_server;
-    servers = used.size();
+    ports = used.size() * per_server;
   }
-
-  uint64_t ports() const { return servers * per_server; }
 
   std::vector<uint64_t> port_of;  // By rank.
   uint64_t per_server = 1;
-  uint64_t servers = 0;
+  uint64_t ports = 0;
 };
 
 // The leaves with their devices, and what each leaf has towards the spines.
@@ -68,7 +64,7 @@ LeafTier AddLeaves(const ClusterSpec& cluster, CableGraph& graph, uint64_t leave
 
 LeafTier AddLeavesAlong(const PortRow& row, uint64_t ports_per_leaf, const ClusterSpec& cluster,
                         CableGraph& graph) {
-  return AddLeaves(cluster, graph, DivideUp(row.ports(), ports_per_leaf), ports_per_leaf,
+  return AddLeaves(cluster, graph, DivideUp(row.ports, ports_per_leaf), ports_per_leaf,
                    [&](NodeId rank) { return row.port_of[rank] / ports_per_leaf; });
 }
 
@@ -120,7 +116,7 @@ void AddLeafSpine(const ClusterSpec& cluster, CableGraph& graph) {
 void AddRails(const ClusterSpec& cluster, CableGraph& graph) {
   const uint64_t rails = uint64_t{std::ranges::max(cluster.ranks, {}, &Placement::device).device} + 1;
   const uint64_t servers = cluster.fabric.servers_per_leaf.value_or(kDefaultLeafPorts);
-  const uint64_t leaves = DivideUp(PortRow(cluster.ranks).servers, servers) * rails;
+  const uint64_t leaves = DivideUp(CountServers(cluster), servers) * rails;
   const LeafTier tier = AddLeaves(cluster, graph, leaves, servers, [&](NodeId rank) {
     return (cluster.ranks[rank].server / servers * rails) + cluster.ranks[rank].device;
   });
@@ -130,12 +126,12 @@ void AddRails(const ClusterSpec& cluster, CableGraph& graph) {
 void AddFatTree(const ClusterSpec& cluster, CableGraph& graph) {
   const FabricSpec& fabric = cluster.fabric;
   const PortRow row(cluster.ranks);
-  const uint64_t smallest = SmallestHalfK(row.ports());
+  const uint64_t smallest = SmallestHalfK(row.ports);
   const uint64_t half = fabric.k ? *fabric.k / 2 : smallest;
   if (half < smallest) {
     throw SpecError("fabric.k",
                     fmt::format("a fat tree of {}-port switches holds {} devices; {} need k: {} or more",
-                                2 * half, 2 * half * half * half, row.ports(), 2 * smallest));
+                                2 * half, 2 * half * half * half, row.ports, 2 * smallest));
   }
   const uint64_t servers = fabric.servers_per_leaf.value_or(DivideUp(half, row.per_server));
   const LeafTier tier = AddLeavesAlong(row, fabric.k ? half : servers * row.per_server, cluster, graph);

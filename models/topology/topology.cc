@@ -10,6 +10,7 @@
 #include "models/topology/shortest_path_router.h"
 #include "models/topology/switch_graph.h"
 #include "models/topology/tiered_fabrics.h"
+#include "models/topology/zone_fabrics.h"
 
 namespace hcclsim {
 namespace {
@@ -51,7 +52,7 @@ struct Topology::Parts {
       case FabricKind::kTorus:
       case FabricKind::kDragonfly:
       case FabricKind::kSimGrid:
-        throw SpecError("fabric.kind", "SimGrid's zones are not supported yet");
+        router = AddZone(cluster, graph);
     }
   }
 
