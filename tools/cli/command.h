@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -49,6 +50,8 @@ inline Option FormatOption() { return {"--format", "table|json|csv", "The form o
 inline Option SetOption() {
   return {.names = "--set", .value = "KEY.PATH=VALUE", .help = "Override a scenario key", .repeats = true};
 }
+// Indexed by NetworkKind.
+inline constexpr std::array<std::string_view, 2> kNetworkNames = {"flow", "simgrid"};
 inline Option NetworkOption() {
   return {"--network", "flow|simgrid", "The fast flow model, or stock SimGrid to check it", "flow"};
 }

@@ -229,6 +229,8 @@ YamlNodePtr Field::Replaced(std::span<const std::string> keys, const Field& valu
 
 Field Field::MergedOver(const Field& base) const { return {Merge(base.node_, node_), path_}; }
 
+const std::string& Field::source_name() const { return node_->source->name; }
+
 std::string Field::Place() const { return path_.empty() ? node_->Place() : node_->Place() + ": " + path_; }
 
 void Field::Fail(std::string_view message) const {

@@ -87,6 +87,7 @@ class Field {
   // Maps merge key by key; any other value, null included, replaces that of `base`.
   Field MergedOver(const Field& base) const;
 
+  const std::string& source_name() const;
   // "file:line: key.path"
   std::string Place() const;
   [[noreturn]] void Fail(std::string_view message) const;

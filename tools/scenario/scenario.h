@@ -15,6 +15,8 @@
 
 namespace hcclsim {
 
+inline constexpr std::string_view kWorldGroup = "world";
+
 // The ranks of a communicator.
 struct Group {
   std::string name;
@@ -26,7 +28,7 @@ struct Step {
   std::string name;
   size_t group = 0;
   std::vector<hccl::RankId> callers;  // Indices in the group.
-  // None for compute, one that all callers share for a collective, or else one for each caller.
+  // None for compute, one for each caller of a batch_send_recv, or else one that all callers share.
   std::vector<std::shared_ptr<const hccl::Call>> calls;
   Duration compute_time;
   StreamId stream = 0;

@@ -25,7 +25,9 @@ size_t EditDistance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-std::optional<std::string_view> Nearest(std::string_view word, Words known) {
+}  // namespace
+
+std::optional<std::string_view> NearestWord(std::string_view word, Words known) {
   const std::string typed = Fold(word.substr(0, kLongestQuote));
   std::optional<std::string_view> nearest;
   size_t least = std::min(typed.size(), 3 + (typed.size() / 8));
@@ -40,8 +42,6 @@ std::optional<std::string_view> Nearest(std::string_view word, Words known) {
   }
   return nearest;
 }
-
-}  // namespace
 
 std::string_view Trim(std::string_view text) {
   constexpr std::string_view kBlanks = " \t\r\n";
@@ -89,7 +89,7 @@ std::string Quote(std::string_view text) {
 }
 
 std::string Suggest(std::string_view word, Words known) {
-  const auto nearest = Nearest(word, known);
+  const auto nearest = NearestWord(word, known);
   return fmt::format("{}expected one of: {}{}", nearest ? "did you mean " + Quote(*nearest) + "? " : "",
                      fmt::join(known.first(std::min(known.size(), kMostListed)), ", "),
                      known.size() > kMostListed ? ", ..." : "");

@@ -19,6 +19,8 @@ std::string LowerCase(std::string_view text);
 std::string Fold(std::string_view word);
 // An exact match wins over a folded one.
 std::optional<size_t> FindWord(std::string_view word, Words known);
+// The word that `word` is most likely a slip for.
+std::optional<std::string_view> NearestWord(std::string_view word, Words known);
 
 // In quotes, and cut short if it is long.
 std::string Quote(std::string_view text);

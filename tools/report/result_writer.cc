@@ -1,0 +1,155 @@
+#include "tools/report/result_writer.h"
+
+#include <fmt/format.h>
+
+#include <ostream>
+#include <vector>
+
+#include "tools/report/text_table.h"
+#include "tools/scenario/quantity.h"
+#include "tools/scenario/scenario.h"
+
+namespace hcclsim {
+namespace {
+
+double Gigabytes(Bandwidth rate) { return rate.bytes_per_second / 1e9; }
+
+// One value of an op, in JSON and CSV alike.
+struct Value {
+  std::string_view key;
+  std::string text;
+  bool is_number = false;  // An empty one is unknown.
+};
+
+std::vector<Value> ValuesOf(const OpResult& op, bool explain) {
+  const auto rate = [&](Bandwidth each) { return op.time ? fmt::format("{:.7g}", Gigabytes(each)) : ""; };
+  std::vector<Value> values = {
+      {"op", op.op},
+      {"algorithm", op.algorithm},
+      {"bytes", std::to_string(op.bytes), true},
+      {"start_us", op.start ? MicrosecondsText(*op.start) : "", true},
+      {"time_us", op.time ? MicrosecondsText(*op.time) : "", true},
+      {"algbw_GBps", rate(op.algorithm_bandwidth), true},
+      {"busbw_GBps", rate(op.bus_bandwidth), true},
+      {"repeat", std::to_string(op.repeat), true},
+      {"group", op.group},
+      {"name", op.name},
+  };
+  if (explain) values.push_back({"reason", op.reason});
+  return values;
+}
+
+// One item a line.
+template <typename Item, typename ToJson>
+void WriteJsonArray(std::ostream& out, std::string_view key, const std::vector<Item>& items,
+                    const ToJson& to_json) {
+  out << ",\n \"" << key << "\": [";
+  for (const Item& item : items) out << (&item == items.data() ? "\n  " : ",\n  ") << to_json(item);
+  out << ']';
+}
+
+void WriteJson(std::ostream& out, const Result& result, bool explain) {
+  out << fmt::format(R"({{"format": 1, "name": {}, "chip": {}, "ranks": {}, "time_us": {}, "transfers": {}, )"
+                     R"("tasks": {}, "digest": "{:016x}")",
+                     JsonString(result.name), JsonString(result.chip), result.ranks,
+                     result.time ? MicrosecondsText(*result.time) : "null", result.transfers, result.tasks,
+                     result.digest);
+  WriteJsonArray(out, "ops", result.ops, [&](const OpResult& op) {
+    std::vector<std::string> members;
+    for (const auto& [key, text, is_number] : ValuesOf(op, explain)) {
+      if (!is_number || !text.empty())
+        members.push_back(fmt::format(R"("{}": {})", key, is_number ? text : JsonString(text)));
+    }
+    return fmt::format("{{{}}}", fmt::join(members, ", "));
+  });
+  WriteJsonArray(out, "env_without_effect", result.variables_without_effect, JsonString);
+  WriteJsonArray(out, "errors", result.errors, [](const Failure& error) {
+    return fmt::format(R"({{"kind": "{}", "code": {}, "message": {}, "ranks": [{}]}})", Name(error.kind),
+                       JsonString(error.code), JsonString(error.message), fmt::join(error.ranks, ", "));
+  });
+  out << "}\n";
+}
+
+void WriteCsv(std::ostream& out, const Result& result, bool explain) {
+  const auto write = [&](const OpResult& op, bool is_header) {
+    std::vector<std::string> cells;
+    for (const Value& value : ValuesOf(op, explain))
+      cells.push_back(CsvCell(is_header ? value.key : value.text));
+    out << fmt::format("{}\n", fmt::join(cells, ","));
+  };
+  write({}, true);
+  for (const OpResult& op : result.ops) write(op, false);
+}
+
+std::string Rounded(const std::optional<Duration>& time) {
+  return time ? fmt::format("{:.3f}", time->InMicroseconds()) : "";
+}
+
+std::vector<std::string> RowOf(const OpResult& op, size_t step) {
+  const auto rate = [](Bandwidth each) {
+    return each == Bandwidth{} ? "" : fmt::format("{:.2f}", Gigabytes(each));
+  };
+  return {std::to_string(step),
+          op.name,
+          op.repeat == 1 ? op.op : fmt::format("{} x{}", op.op, op.repeat),
+          op.group == kWorldGroup ? "" : op.group,
+          op.algorithm,
+          op.bytes == 0 ? "" : SizeText(op.bytes),
+          Rounded(op.start),
+          Rounded(op.time),
+          rate(op.algorithm_bandwidth),
+          rate(op.bus_bandwidth)};
+}
+
+void WriteTable(std::ostream& out, const Result& result, bool explain) {
+  out << fmt::format("{}{}{} rank{}, chip {}\n\n", result.name, result.name.empty() ? "" : ": ", result.ranks,
+                     result.ranks == 1 ? "" : "s", result.chip);
+  std::vector<std::vector<std::string>> rows;
+  std::string reasons;
+  for (const OpResult& op : result.ops) {
+    if (explain && !op.reason.empty())
+      reasons += fmt::format("step {}, {}: {}\n", rows.size(), op.algorithm, op.reason);
+    rows.push_back(RowOf(op, rows.size()));
+  }
+  WriteTextTable(out,
+                 {{"step", true},
+                  {"name"},
+                  {"op"},
+                  {"group"},
+                  {"algorithm"},
+                  {"bytes", true},
+                  {"start (us)", true},
+                  {"time (us)", true},
+                  {"algbw (GB/s)", true},
+                  {"busbw (GB/s)", true}},
+                 rows);
+  out << '\n' << reasons << (reasons.empty() ? "" : "\n");
+  if (result.time) {
+    out << fmt::format("total: {} us, {} transfers, {} tasks\n", Rounded(result.time), result.transfers,
+                       result.tasks);
+  } else {
+    out << "failed: " << Title(result.errors.front()) << '\n';
+  }
+  if (!result.variables_without_effect.empty()) {
+    out << fmt::format("no effect here: {}\n", fmt::join(result.variables_without_effect, ", "));
+  }
+  if (result.has_expectation) out << (result.passed ? "expectation: met\n" : "expectation: missed\n");
+}
+
+}  // namespace
+
+void WriteResult(std::ostream& out, const Result& result, Format format, bool explain) {
+  switch (format) {
+    case Format::kTable:
+      WriteTable(out, result, explain);
+      break;
+    case Format::kJson:
+      WriteJson(out, result, explain);
+      break;
+    case Format::kCsv:
+      WriteCsv(out, result, explain);
+      break;
+  }
+}
+
+}  // namespace hcclsim
