@@ -35,6 +35,7 @@ std::vector<Value> ValuesOf(const OpResult& op, bool explain) {
       {"group", op.group},
       {"name", op.name},
   };
+  if (!op.check.empty()) values.push_back({"check_result", op.check});
   if (explain) values.push_back({"reason", op.reason});
   return values;
 }
@@ -77,7 +78,7 @@ void WriteCsv(std::ostream& out, const Result& result, bool explain) {
       cells.push_back(CsvCell(is_header ? value.key : value.text));
     out << fmt::format("{}\n", fmt::join(cells, ","));
   };
-  write({}, true);
+  write(result.ops.empty() ? OpResult{} : result.ops[0], true);
   for (const OpResult& op : result.ops) write(op, false);
 }
 

@@ -120,8 +120,7 @@ Field Override(const Field& document, std::string_view path, const Field& value)
   return document.With("chip", Field::Absent("chip")).With("chip.base", chip).With(path, value);
 }
 
-Scenario LoadScenario(const std::string& path, const std::vector<std::string>& overrides) {
-  Field document = Field::Load(path);
+Field ApplyOverrides(Field document, const std::vector<std::string>& overrides) {
   for (const std::string_view assignment : overrides) {
     const std::string origin = "--set " + Quote(assignment);
     const size_t equals = assignment.find('=');
@@ -131,7 +130,11 @@ Scenario LoadScenario(const std::string& path, const std::vector<std::string>& o
     if (value.empty()) throw InputError(origin + ": expected a value; null removes a key");
     document = Override(document, Trim(assignment.substr(0, equals)), Field::ParseInline(value, origin));
   }
-  return ReadScenario(document);
+  return document;
+}
+
+Scenario LoadScenario(const std::string& path, const std::vector<std::string>& overrides) {
+  return ReadScenario(ApplyOverrides(Field::Load(path), overrides));
 }
 
 Scenario ReadScenario(const Field& document) {

@@ -13,6 +13,7 @@ namespace hcclsim {
 
 // Each of `overrides` is the argument of a --set flag: `key.path=value`.
 Scenario LoadScenario(const std::string& path, const std::vector<std::string>& overrides = {});
+Field ApplyOverrides(Field document, const std::vector<std::string>& overrides);
 Scenario ReadScenario(const Field& document);
 
 // As Field::With, but a chip that is only named becomes the base of a key below it.

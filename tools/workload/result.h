@@ -33,6 +33,7 @@ struct OpResult {
   // Zero if nothing moved, or in no time.
   Bandwidth algorithm_bandwidth;
   Bandwidth bus_bandwidth;
+  std::string check;  // hccl_test's check_result; empty except from `perf`.
 };
 
 struct Result {

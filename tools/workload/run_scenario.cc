@@ -87,13 +87,6 @@ Outcome SimulateOrRefuse(const Scenario& scenario, const RunOptions& options,
   }
 }
 
-// Bus bandwidth over algorithm bandwidth, as nccl-tests defines it.
-double BusFactor(Op op, size_t ranks) {
-  const double others = static_cast<double>(ranks - 1) / static_cast<double>(ranks);
-  if (op == Op::kAllReduce) return 2 * others;
-  return op == Op::kBroadcast || op == Op::kReduce || hccl::IsPointToPoint(op) ? 1 : others;
-}
-
 OpResult Summarize(const Scenario& scenario, const Step& step, const Span& span, bool finished) {
   const Group& group = scenario.groups[step.group];
   OpResult op{.op = std::string(step.OpName()),
@@ -114,6 +107,12 @@ OpResult Summarize(const Scenario& scenario, const Step& step, const Span& span,
 }
 
 }  // namespace
+
+double BusFactor(Op op, size_t ranks) {
+  const double others = static_cast<double>(ranks - 1) / static_cast<double>(ranks);
+  if (op == Op::kAllReduce) return 2 * others;
+  return op == Op::kBroadcast || op == Op::kReduce || hccl::IsPointToPoint(op) ? 1 : others;
+}
 
 Result RunScenario(const Scenario& scenario, const RunOptions& options,
                    const std::vector<Observer*>& observers) {

@@ -21,4 +21,7 @@ struct RunOptions {
 Result RunScenario(const Scenario& scenario, const RunOptions& options = {},
                    const std::vector<Observer*>& observers = {});
 
+// Bus bandwidth over algorithm bandwidth, as nccl-tests defines it.
+double BusFactor(hccl::Op op, size_t ranks);
+
 }  // namespace hcclsim
