@@ -7,8 +7,9 @@
 namespace hcclsim {
 
 // Each is defined in a file of its own, such as run_command.cc.
+Command TopoCommand();
 
 // In the order of the help.
-inline std::vector<Command> AllCommands() { return {}; }
+inline std::vector<Command> AllCommands() { return {TopoCommand()}; }
 
 }  // namespace hcclsim
