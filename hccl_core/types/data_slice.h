@@ -1,12 +1,18 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <string_view>
 
 #include "hccl_core/types/ids.h"
 
 namespace hccl {
 
 enum class BufferType : uint8_t { INPUT, OUTPUT, SCRATCH };
+
+constexpr std::string_view Name(BufferType type) {
+  return std::array{"input", "output", "scratch"}[static_cast<size_t>(type)];
+}
 
 // Bytes of one of a rank's three buffers.
 class DataSlice {
@@ -35,6 +41,10 @@ class DataBuffer {
   constexpr Address GetAddr() const { return address_; }
   constexpr Bytes GetSize() const { return size_; }
 
+  constexpr bool Contains(DataBuffer part) const {
+    const Bytes offset = part.address_ - address_;
+    return part.address_ >= address_ && offset <= size_ && part.size_ <= size_ - offset;
+  }
   bool operator==(const DataBuffer&) const = default;
 
  private:
