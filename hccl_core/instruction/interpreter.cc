@@ -145,6 +145,8 @@ void Interpreter::RunWithFin(const InsValue& ins, TaskKind direct, TaskKind queu
     return;
   }
   RequireCounters(ins.type);
+  if (ins.bits == 0)
+    throw InvalidParamsException(fmt::format("{}: a counted fin of 0 signals nothing", Name(ins.type)));
   // The counter has one bit for this link, so the payload must stay on the queue pair that sets it.
   Link first_pair = *ins.link;
   first_pair.queue_pairs = 1;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 
 #include "hccl_core/types/ids.h"
@@ -21,7 +22,7 @@ class BasePortType {
   // Work is queued on a NIC, and the stream goes on without learning when it is done.
   constexpr bool IsRdma() const { return protocol_ == ConnectProtoType::RDMA; }
 
-  bool operator==(const BasePortType&) const = default;
+  auto operator<=>(const BasePortType&) const = default;
 
  private:
   PortDeploymentType type_;
@@ -46,7 +47,7 @@ class LinkData {
   constexpr uint32_t GetLocalPortId() const { return local_port_; }
   constexpr uint32_t GetRemotePortId() const { return remote_port_; }
 
-  bool operator==(const LinkData&) const = default;
+  auto operator<=>(const LinkData&) const = default;
 
  private:
   BasePortType port_type_;
