@@ -83,7 +83,7 @@ void CutTies(pid_t parent, int socket, int output) {
   std::atexit([] { _exit(1); });
 }
 
-[[noreturn]] void Serve(const ChildProcess::Server& server) noexcept {
+void Serve(const ChildProcess::Server& server) {
   AllowMorePlatforms();
   while (std::optional<Message> question = Receive(kChildSocket)) {
     try {
@@ -92,7 +92,6 @@ void CutTies(pid_t parent, int socket, int output) {
       Send(kChildSocket, error.what(), true);
     }
   }
-  _exit(0);
 }
 
 }  // namespace
@@ -114,7 +113,12 @@ ChildProcess::ChildProcess(const Server& server) {
   pid_ = Checked(fork());
   if (pid_ != 0) return;
   CutTies(parent, far_end.number, output_.number);
-  Serve(server);
+  try {
+    Serve(server);
+  } catch (...) {
+    _exit(1);  // The stack above is the parent's work.
+  }
+  _exit(0);
 }
 
 ChildProcess::~ChildProcess() { Reap(); }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstring>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -27,8 +26,8 @@ class Message {
 
   template <typename Value>
   Value Take() {
-    Value value;
-    std::memcpy(&value, TakeBytes(sizeof(value)).data(), sizeof(value));
+    Value value{};
+    TakeBytes(sizeof(value)).copy(reinterpret_cast<char*>(&value), sizeof(value));
     return value;
   }
   std::string_view TakeText() { return TakeBytes(Take<size_t>()); }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
 #include <iterator>
 #include <map>
@@ -23,6 +24,7 @@ namespace {
 namespace s4u = simgrid::s4u;
 
 constexpr auto kSplit = s4u::Link::SharingPolicy::SPLITDUPLEX;
+constexpr uintmax_t kMaxFileMebibytes = 64;
 
 std::vector<uint32_t> NumbersIn(std::string name) {
   std::ranges::replace_if(name, [](char letter) { return letter < '0' || letter > '9'; }, ' ');
@@ -33,7 +35,6 @@ std::vector<uint32_t> NumbersIn(std::string name) {
 // SimGrid would apply these to its own models only, so here they would silently do nothing.
 void RefuseUnusedFeatures(const std::string& path) {
   std::ifstream file(path);
-  if (!file) throw Unsupported(fmt::format("cannot open {}", path));
   std::string piece;
   while (std::getline(file, piece, '<')) {
     if (piece.starts_with("!--")) {
@@ -129,6 +130,11 @@ class ZoneServer {
   }
 
   void Build(const PlatformFile& file) {
+    std::error_code error;
+    const uintmax_t size = std::filesystem::file_size(file.path, error);
+    if (error) throw Unsupported(fmt::format("cannot read {}: {}", file.path, error.message()));
+    if (size > kMaxFileMebibytes << 20U)
+      throw Unsupported(fmt::format("{} passes the limit of {} MiB", file.path, kMaxFileMebibytes));
     // SimGrid would load these as code.
     if (file.path.ends_with(".so") || file.path.ends_with(".dylib"))
       throw Unsupported("expected a platform XML file");
@@ -145,8 +151,8 @@ class ZoneServer {
     for (const s4u::Link* link : created_) {
       if (link->get_name().ends_with("_DOWN")) downs[link->get_name()] = link;
     }
-    std::ranges::stable_partition(created_,
-                                  [&](const s4u::Link* link) { return !downs.contains(link->get_name()); });
+    std::erase_if(created_, [&](const s4u::Link* link) { return downs.contains(link->get_name()); });
+    for (const auto& [name, link] : downs) created_.push_back(link);
     for (const s4u::Link* link : created_) {
       std::string name = link->get_name();
       const auto id = static_cast<LinkId>(2 * cables_.size());
@@ -167,7 +173,9 @@ class ZoneServer {
       cable.bandwidth = {link->get_bandwidth()};
       cable.latency = Duration::FromPicoseconds(link->get_latency() * 1e12);
       cable.is_fat_pipe = link->get_sharing_policy() == s4u::Link::SharingPolicy::FATPIPE;
-      if (!(link->get_bandwidth() >= 1 && link->get_bandwidth() <= 1e18 && link->get_latency() >= 0)) {
+      const bool in_range =
+          link->get_bandwidth() >= 1 && link->get_bandwidth() <= 1e18 && link->get_latency() >= 0;
+      if (!in_range) {
         throw Unsupported(
             fmt::format("link '{}' needs 1 to 1e18 bytes per second and no negative latency", name));
       }

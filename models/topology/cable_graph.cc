@@ -23,7 +23,7 @@ void CheckCount(uint64_t count, std::string_view things, Plane plane) {
 
 std::optional<NodeId> NodeFamily::Find(std::string_view name) const {
   if (numbered ? name.size() <= stem.size() : name.size() != stem.size()) return std::nullopt;
-  if (strncasecmp(name.data(), stem.c_str(), stem.size()) != 0) return std::nullopt;
+  if (strcasecmp(std::string(name.substr(0, stem.size())).c_str(), stem.c_str()) != 0) return std::nullopt;
   if (!numbered) return first;
   uint32_t number = 0;
   const auto [end, error] = std::from_chars(name.begin() + stem.size(), name.end(), number);

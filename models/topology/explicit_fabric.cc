@@ -69,7 +69,7 @@ void AddExplicitGraph(const ClusterSpec& cluster, CableGraph& graph) {
   const FabricSpec& fabric = cluster.fabric;
   const std::string whole = fabric.slots_per_server ? "fabric.file" : "fabric.links";
   GraphEnds ends(cluster, graph);
-  std::vector<bool> linked(graph.ranks());
+  std::vector<uint32_t> cables_of(graph.ranks());
   for (size_t index = 0; index < fabric.links.size(); ++index) {
     const GraphLink& link = fabric.links[index];
     const std::string key = fabric.slots_per_server ? whole : fmt::format("{}.{}", whole, index);
@@ -79,13 +79,13 @@ void AddExplicitGraph(const ClusterSpec& cluster, CableGraph& graph) {
     if (from == to) throw SpecError(key, fmt::format("a link joins two nodes, not {} and itself", link.from));
     graph.AddCable({from, to, link.link, cluster.chip.nic_type});
     for (const NodeId end : {from, to}) {
-      if (end < graph.ranks()) linked[end] = true;
+      if (end < graph.ranks()) ++cables_of[end];
     }
   }
-  const auto unlinked = std::find(linked.begin(), linked.end(), false);
-  if (unlinked != linked.end() && CountServers(cluster) > 1) {
+  const auto unlinked = std::ranges::find(cables_of, 0U);
+  if (unlinked != cables_of.end() && CountServers(cluster) > 1) {
     throw SpecError(whole, fmt::format("rank{} has no link; each of the cluster's {} ranks needs one",
-                                       unlinked - linked.begin(), graph.ranks()));
+                                       unlinked - cables_of.begin(), graph.ranks()));
   }
 }
 

@@ -55,7 +55,7 @@ std::vector<CableId> LinkNames::CablesBetween(NodeId a, NodeId b) const {
 std::string LinkNames::NameOf(CableId cable) const {
   const Cable& ends = graph_.cables()[cable];
   if (ends.a == kNoNode) return graph_.labels().at(cable);
-  const std::string name = graph_.NodeName(ends.a) + "-" + graph_.NodeName(ends.b);
+  std::string name = graph_.NodeName(ends.a) + "-" + graph_.NodeName(ends.b);
   const std::vector<CableId> parallel = CablesBetween(ends.a, ends.b);
   if (parallel.size() == 1) return name;
   return fmt::format("{}#{}", name, std::ranges::find(parallel, cable) - parallel.begin() + 1);

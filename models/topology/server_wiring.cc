@@ -19,8 +19,8 @@ MeshWiring MeshOf(const ChipProfile& chip) {
 std::vector<hccl::RankId> InPhysicalOrder(const std::vector<Placement>& ranks) {
   std::vector<hccl::RankId> order(ranks.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(
-      order, {}, [&](hccl::RankId rank) { return std::pair(ranks[rank].server, ranks[rank].device); });
+  std::ranges::sort(
+      order, {}, [&](hccl::RankId rank) { return std::tuple(ranks[rank].server, ranks[rank].device, rank); });
   return order;
 }
 

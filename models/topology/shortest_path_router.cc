@@ -14,6 +14,8 @@ using Distances = std::vector<uint32_t>;
 
 constexpr uint32_t kUnreached = 0xFFFFFFFF;
 constexpr size_t kMaxCachedDistances = size_t{1} << 26U;
+// Smaller shares than one in this many would be lost in the rounding of a link's load.
+constexpr double kMaxSprayedPaths = 1e9;
 
 class ShortestPathRouter final : public Router {
  public:
@@ -197,6 +199,9 @@ class ShortestPathRouter final : public Router {
       hops.push_back({step.port.link, static_cast<float>(paths / end.paths_from_source)});
     }
     for (const uint32_t vertex : reached_) visits_[vertex] = {};
+    if (end.paths_from_source > kMaxSprayedPaths) {
+      throw sim::Unsupported("a transfer would be sprayed over more than a billion paths; use routing: ecmp");
+    }
     return end.latency;
   }
 

@@ -40,15 +40,20 @@ struct Topology::Parts {
   void AddFabric(const ClusterSpec& cluster) {
     switch (cluster.fabric.kind) {
       case FabricKind::kSwitch:
-        return AddSingleSwitch(cluster, graph);
+        AddSingleSwitch(cluster, graph);
+        break;
       case FabricKind::kLeafSpine:
-        return AddLeafSpine(cluster, graph);
+        AddLeafSpine(cluster, graph);
+        break;
       case FabricKind::kRail:
-        return AddRails(cluster, graph);
+        AddRails(cluster, graph);
+        break;
       case FabricKind::kFatTree:
-        return AddFatTree(cluster, graph);
+        AddFatTree(cluster, graph);
+        break;
       case FabricKind::kGraph:
-        return AddExplicitGraph(cluster, graph);
+        AddExplicitGraph(cluster, graph);
+        break;
       case FabricKind::kTorus:
       case FabricKind::kDragonfly:
       case FabricKind::kSimGrid:

@@ -27,8 +27,8 @@ class Topology {
   // Whether the chip's own wiring joins the two ranks at all, cables that are down included.
   bool AreWired(hccl::RankId from, hccl::RankId to) const;
   // Replaces `hops` with the route between two different ranks; nothing if every path has a cable down.
-  // ECMP picks among equal paths by `flow_key` and the cluster's seed. Throws sim::Unsupported for a route of
-  // a platform file that is missing, cut or not expressible.
+  // ECMP picks among equal paths by the two ranks, `flow_key` and the cluster's seed. Throws sim::Unsupported
+  // for a route that cannot be modelled, such as a platform file's over a cable that is down.
   std::optional<PathInfo> FindRoute(hccl::RankId from, hccl::RankId to, Plane plane, uint64_t flow_key,
                                     std::vector<sim::Hop>& hops);
 

@@ -122,6 +122,7 @@ void WriteTable(std::ostream& out, const Summary& summary) {
   out << fmt::format("{} on {}, chip {}\n", Counted(ranks, "rank"), Counted(summary.servers.size(), "server"),
                      summary.cluster.chip.name);
   std::vector<std::vector<std::string>> rows;
+  rows.reserve(summary.servers.size());
   for (const Server& server : summary.servers) {
     rows.push_back({std::to_string(rows.size()), server.id,
                     summary.superpods > 1 ? std::to_string(server.superpod) : "", Runs(server.ranks),

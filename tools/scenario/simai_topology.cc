@@ -136,10 +136,11 @@ class SimAiReader {
 
 void ReadSimAiTopology(const std::string& path, FabricSpec& fabric) {
   std::istringstream text(ReadTextFile(path, kMaxFileBytes));
+  const char line_end = text.view().find('\n') == std::string_view::npos ? '\r' : '\n';
   SimAiReader reader(fabric);
   size_t number = 0;
   try {
-    for (std::string line; std::getline(text, line);) {
+    for (std::string line; std::getline(text, line, line_end);) {
       ++number;
       std::istringstream words(line.substr(0, line.find('#')));
       const Row row(std::istream_iterator<std::string>(words), {});

@@ -25,7 +25,7 @@ double Bisection(Topology& topology, Plane plane = Plane::kFabric) {
 TEST(Fabrics, HaveTheLinksAndBisectionOfTheirFormulas) {
   struct Case {
     FabricSpec fabric;
-    size_t cables;
+    int cables;
     double bisection;  // In links of 25 GB/s.
   };
   const std::vector<Case> cases = {
@@ -146,7 +146,7 @@ TEST(Dragonfly, CrossesOneGlobalLink) {
 
 class PlatformFile : public ::testing::Test {
  protected:
-  ~PlatformFile() override { std::filesystem::remove(path_); }
+  void TearDown() override { std::filesystem::remove(path_); }
 
   ClusterSpec Cluster(uint32_t servers, uint32_t devices, std::string_view body,
                       const std::vector<std::string>& faults = {}) {

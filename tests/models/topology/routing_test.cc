@@ -262,6 +262,14 @@ TEST(Spray, GivesTheRatesOfAnEvenSplitOverSingleCables) {
   }
 }
 
+TEST(Spray, RefusesMorePathsThanItCanWeigh) {
+  std::vector<std::pair<std::string, std::string>> pairs = {{"rank0", "s0"}, {"rank1", "s30"}};
+  for (int hop = 0; hop < 30; ++hop)
+    pairs.insert(pairs.end(), 2, {"s" + std::to_string(hop), "s" + std::to_string(hop + 1)});
+  Topology topology(TestCluster(2, 1, Graph(pairs, Routing::kSpray)));
+  EXPECT_THROW(Walk(topology, 0, 1), sim::Unsupported);
+}
+
 TEST(Spray, WaitsForTheSlowestOfItsPaths) {
   FabricSpec fabric =
       Graph({{"rank0", "a"}, {"a", "rank1"}, {"rank0", "b"}, {"b", "rank1"}}, Routing::kSpray);
