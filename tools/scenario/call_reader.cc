@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <numeric>
+#include <optional>
 
 #include "tools/scenario/matrix_csv.h"
 #include "tools/scenario/text_file.h"

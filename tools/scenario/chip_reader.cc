@@ -62,7 +62,7 @@ Field FindProfile(const Field& name) {
   std::vector<std::string_view> names;
   for (const BuiltinChip& chip : BuiltinChips()) {
     names.push_back(chip.name);
-    const Field profile = Field::Parse(chip.yaml, fmt::format("built-in chip {}", chip.name));
+    Field profile = Field::Parse(chip.yaml, fmt::format("built-in chip {}", chip.name));
     const auto matches = [&](const Field& alias) { return Fold(alias.Text()) == Fold(name.Text()); };
     if (matches(profile["name"]) || std::ranges::any_of(profile["aliases"].Items(), matches)) return profile;
   }
@@ -76,7 +76,7 @@ Field FindProfile(const Field& name) {
 
 Field WithBases(const Field& chip, int bases) {
   if (!chip) chip.Fail("missing; expected a name such as a2 or ideal, a file, or {base: a2, ...}");
-  const Field profile = chip.IsMap() ? chip : FindProfile(chip);
+  Field profile = chip.IsMap() ? chip : FindProfile(chip);
   const Field base = profile["base"];
   if (!base) return profile;
   if (bases == kMaxBases)

@@ -58,9 +58,11 @@ std::vector<std::string> SplitPath(std::string_view path) {
 YamlNodePtr Merge(const YamlNodePtr& base, const YamlNodePtr& over) {
   if (base->kind != Kind::kMap || over->kind != Kind::kMap) return over;
   YamlNode merged = *over;
+  std::map<std::string, size_t> overridden;
+  for (size_t i = 0; i < over->keys.size(); ++i) overridden.emplace(Fold(over->keys[i]->text), i);
   for (size_t i = 0; i < base->keys.size(); ++i) {
-    if (const auto index = FindKey(*over, base->keys[i]->text)) {
-      merged.items[*index] = Merge(base->items[i], over->items[*index]);
+    if (const auto found = overridden.find(Fold(base->keys[i]->text)); found != overridden.end()) {
+      merged.items[found->second] = Merge(base->items[i], over->items[found->second]);
     } else {
       merged.keys.push_back(base->keys[i]);
       merged.items.push_back(base->items[i]);
@@ -126,6 +128,7 @@ Field Field::operator[](std::string_view key) const {
 
 std::vector<std::pair<std::string, Field>> Field::Entries() const {
   std::vector<std::pair<std::string, Field>> entries;
+  entries.reserve(node_->keys.size());
   for (size_t i = 0; i < AsMap().keys.size(); ++i) {
     entries.emplace_back(node_->keys[i]->text, Child(node_->items[i], node_->keys[i]->text));
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <numeric>
 #include <set>
@@ -103,12 +104,22 @@ class WorkloadReader {
       step.compute_time = field["time"].Time();
     }
     if (step.callers.empty()) step.callers = FirstRanks(group.size());
-    calls_ += step.callers.size() * step.repeat;
+    CheckLimits(step, field);
+    return step;
+  }
+
+  void CheckLimits(const Step& step, const Field& field) {
+    size_t messages = 0;
+    for (const auto& call : step.calls) {
+      messages += call->messages.size();
+      sizes_ += call->counts.size();
+    }
+    calls_ += std::max(step.callers.size(), messages) * step.repeat;
     if (calls_ > kMaxCalls) {
       field.Fail(
           fmt::format("the workload passes the limit of {} calls (steps x ranks x repeat)", kMaxCalls));
     }
-    return step;
+    if (sizes_ > kMaxSizes) field.Fail(fmt::format("the V ops pass the limit of {} block sizes", kMaxSizes));
   }
 
   Scenario& scenario_;
@@ -118,6 +129,7 @@ class WorkloadReader {
   std::map<std::string, StreamId> stream_by_name_;
   std::set<StreamId> used_streams_ = {0};
   uint64_t calls_ = 0;
+  uint64_t sizes_ = 0;
 };
 
 }  // namespace

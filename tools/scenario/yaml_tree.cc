@@ -20,7 +20,7 @@ using Kind = YamlNode::Kind;
 constexpr size_t kBytesPerValue = 64;
 
 const char* Chars(const yaml_char_t* text) {
-  return text == nullptr ? "" : static_cast<const char*>(static_cast<const void*>(text));
+  return text == nullptr ? "" : reinterpret_cast<const char*>(text);
 }
 
 bool SpellsNull(std::string_view text) {

@@ -17,8 +17,7 @@ TEST(MatrixCsv, ReadsTheSameHoweverItWasSaved) {
            "0\t8\t1024\r4\t0\t12\r16\t20\t0\r",
            "# bytes\n0.0e+00 8.0e+00 1.024e+03\n\n4  0  12\n  16 20 0\n",
            "\"0\",\"8\",\"1024\",\n4, 0, 12,\n16,20,0,\n",
-           "Expert traffic, layer "
-           "3\n\nfrom\\to,rank0,rank1,rank2\nrank0,0,8,1024\nrank1,4,0,12\nrank2,16,20,0\n",
+           "Layer 3\n\nfrom\\to,rank0,rank1,rank2\nrank0,0,8,1024\nrank1,4,0,12\nrank2,16,20,0\n",
            ",0,1,2\n0,0,8,1024\n1,4,0,12\n2,16,20,0\n",
            "sep=;\n;a;b;c\n;0;8;1024\n;4;0;12\n;16;20;0\n",
        }) {
