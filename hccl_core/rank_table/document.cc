@@ -79,8 +79,8 @@ void Field::ExpectCount(size_t count, std::string_view what) const {
   const bool quoted = document_->quoted_numbers_;
   const bool well_typed = quoted ? IsText() : Is(JsonKind::kNumber);
   if (well_typed && ParseWhole(raw()) == count) return;
-  Refuse(fmt::format("{0}{1}{0}{2}, {3}", quoted ? "\"" : "", count,
-                     Is(JsonKind::kString) && !quoted ? " without quotes" : "", what),
+  Refuse(fmt::format("{0}{1}{0}, {3}{2}", quoted ? "\"" : "", count,
+                     Is(JsonKind::kString) && !quoted ? ", without quotes" : "", what),
          well_typed ? kBadValue : kBadField);
 }
 

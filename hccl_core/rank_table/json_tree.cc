@@ -43,11 +43,11 @@ std::string_view Reason(std::string_view message) {
 
 class TreeBuilder final : public nlohmann::json::json_sax_t {
  public:
-  explicit TreeBuilder(std::string_view text) : text_(text), last_read_(text.data()), counted_(text.data()) {}
+  TreeBuilder(const char* begin, const char* end)
+      : begin_(begin), end_(end), last_read_(begin), counted_(begin) {}
 
   JsonTree Build() && {
-    nlohmann::json::sax_parse(TrackedCursor{text_.data(), &last_read_},
-                              TrackedCursor{text_.data() + text_.size(), &last_read_}, this);
+    nlohmann::json::sax_parse(TrackedCursor{begin_, &last_read_}, TrackedCursor{end_, &last_read_}, this);
     return std::move(tree_);
   }
 
@@ -70,7 +70,8 @@ class TreeBuilder final : public nlohmann::json::json_sax_t {
   }
   bool parse_error(size_t /*position*/, const std::string& /*token*/,
                    const nlohmann::json::exception& error) override {
-    Refuse(fmt::format("not JSON ({})", Reason(error.what())), "plain JSON in UTF-8, without comments");
+    Refuse(fmt::format("not JSON ({})", Reason(error.what())),
+           "plain JSON in UTF-8, without comments or trailing commas");
   }
 
  private:
@@ -81,7 +82,7 @@ class TreeBuilder final : public nlohmann::json::json_sax_t {
   }
 
   [[noreturn]] void Refuse(std::string value, std::string expected) {
-    const std::string_view before(text_.data(), last_read_);
+    const std::string_view before(begin_, last_read_);
     const auto column = static_cast<uint32_t>(before.size() - (before.rfind('\n') + 1) + 1);
     throw RankTableError(
         {{std::string(kUnreadable), "", Line(), column, std::move(value), std::move(expected)}});
@@ -117,7 +118,8 @@ class TreeBuilder final : public nlohmann::json::json_sax_t {
     return true;
   }
 
-  std::string_view text_;
+  const char* begin_;
+  const char* end_;
   const char* last_read_;
   const char* counted_;  // `line_` is the line of this character.
   uint32_t line_ = 1;
@@ -135,7 +137,7 @@ JsonTree ParseJson(std::string_view text) {
                            .expected = fmt::format("at most {} MiB", kMaxRankTableBytes / kMiB)}});
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);  // Editors do not count a BOM as a column.
-  return TreeBuilder(text).Build();
+  return TreeBuilder(std::to_address(text.begin()), std::to_address(text.end())).Build();
 }
 
 std::string Quote(std::string_view text) {

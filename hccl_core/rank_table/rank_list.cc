@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <tsl/robin_map.h>
 
-#include "hccl_core/rank_table/endpoint.h"
+#include "hccl_core/rank_table/addresses.h"
 #include "hccl_core/rank_table/roster.h"
 
 namespace hccl {

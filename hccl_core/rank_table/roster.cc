@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <string>
 
-#include "hccl_core/rank_table/endpoint.h"
+#include "hccl_core/rank_table/addresses.h"
 
 namespace hccl {
 namespace {

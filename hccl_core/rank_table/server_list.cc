@@ -5,7 +5,7 @@
 
 #include <map>
 
-#include "hccl_core/rank_table/endpoint.h"
+#include "hccl_core/rank_table/addresses.h"
 #include "hccl_core/rank_table/roster.h"
 
 namespace hccl {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "hccl_core/rank_table/endpoint.h"
+#include "hccl_core/rank_table/addresses.h"
 #include "hccl_core/rank_table/rank_table.h"
 #include "hccl_core/rank_table/roster.h"
 

@@ -1,4 +1,4 @@
-#include "hccl_core/rank_table/endpoint.h"
+#include "hccl_core/rank_table/addresses.h"
 
 #include <arpa/inet.h>
 
