@@ -12,14 +12,13 @@
 namespace hcclsim::sim {
 
 // The SimGrid model through which SimGrid's main loop steps an Engine. The Engine's integer clock is the
-// authority: SimGrid's is a double that runs on across all the simulations of the process.
+// authority. SimGrid's own, a double that all simulations of the process would share, stays at zero.
 class EnginePlugin final : public simgrid::kernel::resource::Model {
  public:
   EnginePlugin() : Model("hcclsim") {}
 
   static void Drive(Engine& engine) {
-    static std::mutex one_at_a_time;
-    const std::scoped_lock lock(one_at_a_time);
+    const std::scoped_lock lock(SimGridMutex());
     static const std::shared_ptr<EnginePlugin> kPlugin = [] {
       auto plugin = std::make_shared<EnginePlugin>();
       SimGridEngine().add_model(plugin);
@@ -31,9 +30,7 @@ class EnginePlugin final : public simgrid::kernel::resource::Model {
     if (kPlugin->failure_) std::rethrow_exception(std::exchange(kPlugin->failure_, nullptr));
   }
 
-  double next_occurring_event(double /*now*/) override {
-    return Running() ? (engine_->NextInstant() - engine_->now()).InSeconds() : -1.0;
-  }
+  double next_occurring_event(double /*now*/) override { return Running() ? 0.0 : -1.0; }
 
   void update_actions_state(double /*now*/, double /*delta*/) override {
     try {

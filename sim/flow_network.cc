@@ -31,7 +31,10 @@ class FlowNetwork final : public Network, Handler {
 
   void SetCapacity(LinkId link, Bandwidth capacity) override {
     links_[link].capacity = PerPicosecond(capacity);
-    MarkChanged(link);
+    // The link may now hold back flows that it does not own.
+    for (const Member& member : links_[link].members) {
+      if (flows_[member.flow].owner < kRetired) Release(flows_[member.flow]);
+    }
   }
 
   FlowId Start(std::span<const Hop> hops, double bytes, Callback done) override {
