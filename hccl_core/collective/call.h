@@ -98,6 +98,11 @@ inline uint64_t PairCount(const Call& call, RankId from, RankId to, RankId rank_
   return call.counts.empty() ? call.count : call.counts[(size_t{from} * rank_count) + to];
 }
 
+// A barrier reduces floats of its own.
+inline Reduction ReductionOf(const Call& call) {
+  return call.op == Op::kBarrier ? Reduction{} : Reduction{call.data_type, call.reduce_op};
+}
+
 // HCCL returns from such a call at once, without meeting the other ranks.
 bool IsEmpty(const Call& call);
 

@@ -17,8 +17,10 @@ void Require(HcclResult result, const char* what) {
   if (result != HCCL_SUCCESS) throw HcclException(result, fmt::format("could not {}", what));
 }
 
-TransportOptions OptionsFrom(const Settings& settings) {
-  return {.rdma_between_modules = settings.intra_roce, .rdma_inside_superpod = settings.inter_hccs_disabled};
+TransportOptions OptionsFrom(const Settings& settings, uint32_t channel) {
+  return {.rdma_inside_server = channel >= Communicator::kFirstNicChannel,
+          .rdma_between_modules = settings.intra_roce,
+          .rdma_inside_superpod = settings.inter_hccs_disabled};
 }
 
 }  // namespace
@@ -50,7 +52,7 @@ Communicator::~Communicator() {
 
 BasePortType Communicator::TransportBetween(RankId rank, RankId peer) const {
   return ChooseTransport(members_[rank].endpoint.info(), members_[peer].endpoint.info(),
-                         OptionsFrom(settings_));
+                         OptionsFrom(settings_, 0));
 }
 
 const Link& Communicator::BringUp(RankId rank, RankId peer, uint32_t channel) {
@@ -61,7 +63,7 @@ const Link& Communicator::BringUp(RankId rank, RankId peer, uint32_t channel) {
   const auto open = [&](RankId local, RankId remote) -> Link& {
     Member& member = members_[local];
     Link& end = links_.emplace_back();
-    Require(OpenLinkEnd(member.endpoint.info(), endpoint(remote).info(), OptionsFrom(settings_),
+    Require(OpenLinkEnd(member.endpoint.info(), endpoint(remote).info(), OptionsFrom(settings_, channel),
                         member.notify_pool, kTag, end),
             "open a link");
     member.links[KeyOf(remote, channel)] = &end;

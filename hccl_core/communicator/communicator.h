@@ -18,6 +18,8 @@ namespace hccl {
 class Communicator {
  public:
   static constexpr uint32_t kMaxChannels = 1U << 15U;
+  // Links on this channel and above go from NIC to NIC even inside a server.
+  static constexpr uint32_t kFirstNicChannel = kMaxChannels / 2;
 
   // One entry of each per rank. What they point to must outlive the communicator.
   Communicator(const std::vector<const RankInfo*>& ranks, const std::vector<Dispatcher*>& dispatchers,

@@ -12,6 +12,7 @@ class Endpoint;
 // One rank's end of a link that is up.
 struct Link {
   Endpoint* remote = nullptr;
+  Address remote_scratch = 0;  // Nearly every step needs it.
   BasePortType port{PortDeploymentType::P2P, ConnectProtoType::HCCS};
   // More than one on RDMA only. Their connections have consecutive ids.
   uint16_t queue_pairs = 1;

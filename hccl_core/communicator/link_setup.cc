@@ -11,6 +11,7 @@ constexpr int32_t kQuadSize = 4;
 
 void Attach(Endpoint& local, Link& end, Endpoint& remote, const Link& remote_end) {
   end.remote = &remote;
+  end.remote_scratch = remote.exported().scratch.GetAddr();
   end.remote_notifies = remote_end.local_notifies;
   end.connection = local.dispatcher().Connect(remote.dispatcher(), end.port, end.queue_pairs);
 }
@@ -20,7 +21,10 @@ void Attach(Endpoint& local, Link& end, Endpoint& remote, const Link& remote_end
 BasePortType ChooseTransport(const RankInfo& local, const RankInfo& remote, TransportOptions options) {
   const Capabilities& chip = CapabilitiesOf(local.deviceType);
   const BasePortType network(PortDeploymentType::DEV_NET, chip.network);
-  if (chip.network_inside_server) return network;
+  if (chip.network_inside_server) {
+    const bool wired = local.serverId == remote.serverId && !options.rdma_inside_server;
+    return wired ? BasePortType(PortDeploymentType::P2P, chip.network) : network;
+  }
 
   if (local.serverId != remote.serverId) {
     const bool one_superpod = local.deviceType == DevType::DEV_TYPE_910_93 && !local.superPodId.empty() &&

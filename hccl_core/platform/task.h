@@ -69,6 +69,12 @@ constexpr bool IsRdma(TaskKind kind) {
 constexpr bool UsesConnection(TaskKind kind) {
   return kind >= TaskKind::kPeerRecord && kind != TaskKind::kSync;
 }
+// Whether `connection` is set: the task reaches a peer, or waits on a link's notify.
+constexpr bool ConcernsPeer(const Task& task) {
+  using enum InstructionType;
+  return UsesConnection(task.kind) || task.origin == WAIT_READY || task.origin == WAIT_FIN ||
+         task.origin == WAIT_FIN_ACK;
+}
 constexpr bool ReadsPeer(TaskKind kind) {
   return kind == TaskKind::kRead || kind == TaskKind::kReadReduce || kind == TaskKind::kRdmaRead ||
          kind == TaskKind::kRdmaReadReduce;

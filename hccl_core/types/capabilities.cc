@@ -21,25 +21,33 @@ constexpr Capabilities k910 = {
     .network_reduces = false,
 };
 
-constexpr Capabilities A2OrA3(uint32_t module_size, Expansion expansion) {
-  return {
-      .movable = kMovableA2,
-      .reducible = kReducibleA2,
-      .without_product = {INT16, BFP16},
-      .inline_types = kInlineA2,
-      .inline_ops = {ReduceOp::SUM, ReduceOp::MAX, ReduceOp::MIN},
-      .module_size = module_size,
-      .expansion = expansion,
-  };
-}
+constexpr Capabilities kA2 = {
+    .movable = kMovableA2,
+    .reducible = kReducibleA2,
+    .without_product = {INT16, BFP16},
+    .unevenly_reducible = kInlineA2,
+    .inline_types = kInlineA2,
+    .inline_ops = {ReduceOp::SUM, ReduceOp::MAX, ReduceOp::MIN},
+    .module_size = 8,
+    .direct_access = DirectAccess::kOneLevel,
+};
 
-constexpr Capabilities kA2 = A2OrA3(8, Expansion::kHost);
-constexpr Capabilities kA3 = A2OrA3(kMaxRanks, Expansion::kAiCpu);
+constexpr Capabilities kA3 = [] {
+  Capabilities a3 = kA2;
+  a3.unevenly_reducible = kReducibleA2;
+  a3.module_size = kMaxRanks;
+  a3.expansion = Expansion::kAiCpu;
+  a3.direct_access = DirectAccess::kAlways;
+  a3.scatters_inside_first = true;
+  return a3;
+}();
 
 constexpr Capabilities k950 = {
     .movable = kMovable950,
     .reducible = kReducibleA2 | Types{UINT64, FP64},
     .without_product = {INT16, BFP16},
+    .unevenly_reducible = kReducibleA2,
+    .uneven_product = true,
     .inline_types = kInlineA2 | Types{UINT8, UINT16, UINT32, BF16_SAT},
     .inline_ops = {ReduceOp::SUM, ReduceOp::MAX, ReduceOp::MIN, ReduceOp::EQUAL},
     .network = ConnectProtoType::UB,
@@ -47,11 +55,17 @@ constexpr Capabilities k950 = {
     .counter_notifies = true,
     .largest_network_request = 256 * kMiB,
     .expansion = Expansion::kAiCpu,
+    .direct_access = DirectAccess::kAlways,
+    .scatters_inside_first = true,
+    .always_deterministic = true,
+    .peers_at_once = 16,
 };
 
 constexpr Capabilities kGeneric = {
     .movable = kMovable950 | Types{INT128},
     .reducible = kMovableA2,
+    .unevenly_reducible = kMovableA2,
+    .uneven_product = true,
     .inline_types = kMovableA2,
     .inline_ops = {ReduceOp::SUM, ReduceOp::PROD, ReduceOp::MAX, ReduceOp::MIN},
     .network_inside_server = true,
@@ -60,6 +74,7 @@ constexpr Capabilities kGeneric = {
     .max_queues = 2 * kMaxRanks,
     .largest_sdma = kMaxBufferBytes,
     .largest_network_request = kMaxBufferBytes,
+    .peers_at_once = kMaxRanks,
 };
 
 }  // namespace

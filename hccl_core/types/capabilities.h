@@ -9,11 +9,17 @@
 
 namespace hccl {
 
+// When a collective's first and last stages work on the user's buffers, and do not wait for whole copies.
+enum class DirectAccess : uint8_t { kNever, kOneLevel, kAlways };
+
 // What HCCL can do on one chip generation.
 struct Capabilities {
   EnumSet<DataType> movable;
   EnumSet<DataType> reducible;
   EnumSet<DataType> without_product;
+  // By reduce_scatter_v.
+  EnumSet<DataType> unevenly_reducible;
+  bool uneven_product = false;
   // SDMA reduces these as it copies.
   EnumSet<DataType> inline_types;
   EnumSet<ReduceOp> inline_ops;
@@ -31,6 +37,12 @@ struct Capabilities {
   Bytes largest_sdma = 4 * kGiB;
   Bytes largest_network_request = 2 * kGiB;
   Expansion expansion = Expansion::kHost;
+  DirectAccess direct_access = DirectAccess::kNever;
+  // A reduce-scatter starts inside the modules, and an all-gather ends there.
+  bool scatters_inside_first = false;
+  bool always_deterministic = false;
+  // In an all-to-all.
+  uint32_t peers_at_once = 8;
 
   constexpr bool ReducesInline(Reduction reduction) const {
     return inline_types.Contains(reduction.type) && inline_ops.Contains(reduction.op);

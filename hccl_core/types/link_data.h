@@ -17,8 +17,12 @@ class BasePortType {
 
   constexpr PortDeploymentType GetType() const { return type_; }
   constexpr ConnectProtoType GetProto() const { return protocol_; }
+  // The link runs over the chip's own wiring, and not from NIC to NIC.
+  constexpr bool IsWired() const { return type_ == PortDeploymentType::P2P; }
   // The peer's memory is mapped, and SDMA reaches it.
-  constexpr bool IsP2P() const { return type_ == PortDeploymentType::P2P; }
+  constexpr bool IsP2P() const {
+    return protocol_ == ConnectProtoType::HCCS || protocol_ == ConnectProtoType::PCIE;
+  }
   // Work is queued on a NIC, and the stream goes on without learning when it is done.
   constexpr bool IsRdma() const { return protocol_ == ConnectProtoType::RDMA; }
 
