@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "hccl_core/collective/call.h"
 #include "hccl_core/platform/task.h"
@@ -21,6 +22,7 @@ struct CallEvent {
   StreamId stream = 0;
   Label label = 0;
   const hccl::Call* call = nullptr;  // Null for compute and for instruction queues.
+  std::string_view algorithm;
   CommunicatorId communicator = 0;
   hccl::RankId index = 0;  // The rank's index in the communicator.
   hccl::RankId communicator_size = 0;

@@ -8,12 +8,15 @@
 #include "hccl_core/collective/call.h"
 #include "hccl_core/config/settings.h"
 #include "models/cluster/cluster_spec.h"
+#include "models/interconnect/network_kind.h"
 #include "models/observer.h"
 #include "models/outcome.h"
 
-namespace hcclsim {
+namespace hccl {
+class InsQueue;
+}
 
-enum class NetworkKind : uint8_t { kFlow, kSimGrid };
+namespace hcclsim {
 
 struct SimulationOptions {
   NetworkKind network = NetworkKind::kFlow;
@@ -45,6 +48,10 @@ class Simulation {
   // Ranks that pass the same `call` object share one check and one choice of algorithm.
   // Throws hccl::HcclException for arguments that HCCL refuses.
   void Enqueue(Submission where, CommunicatorId communicator, const std::shared_ptr<const hccl::Call>& call);
+  // The rank's own part in a collective: it meets the other ranks' queues as a call would meet their calls.
+  // Its slices refer to buffers of these sizes, and to the communicator's staging buffer as SCRATCH.
+  void EnqueueInstructions(Submission where, CommunicatorId communicator,
+                           std::shared_ptr<const hccl::InsQueue> master, hccl::BufferSizes buffers);
   void EnqueueCompute(Submission where, Duration time);
 
   // Runs all that is queued. Throws sim::Unsupported past a limit.

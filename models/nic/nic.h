@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "hccl_core/platform/task.h"
+#include "models/interconnect/interconnect.h"
+#include "models/notify/notifies.h"
+#include "models/tally.h"
+
+namespace hcclsim {
+
+// Told of each work request that it asked to hear of, once that has taken effect.
+class CompletionListener {
+ public:
+  // `start` is when the request reached the head of its queue pair.
+  virtual void OnCompletion(const hccl::Task& request, uint32_t cookie, Duration start) = 0;
+
+ protected:
+  ~CompletionListener() = default;
+};
+
+// The queue pairs of all devices, one per RDMA connection. Requests complete in order. Each waits out its
+// path's latency from the moment that it is posted, so a burst pays the latency once.
+class Nic final : sim::Handler {
+ public:
+  Nic(sim::Engine& engine, const DeviceCosts& costs, Interconnect& interconnect, Notifies& notifies,
+      Tally& tally)
+      : engine_(engine), costs_(costs), interconnect_(interconnect), notifies_(notifies), tally_(tally) {}
+
+  // `request` is one of the RDMA kinds.
+  void Post(const hccl::Task& request, CompletionListener* listener = nullptr, uint32_t cookie = 0);
+
+ private:
+  static constexpr uint32_t kNone = 0xFFFFFFFF;
+
+  struct Request {
+    hccl::Task task;
+    CompletionListener* listener = nullptr;
+    Duration posted;
+    uint32_t cookie = 0;
+    uint32_t next = kNone;
+  };
+  struct QueuePair {
+    uint32_t head = kNone;
+    uint32_t tail = kNone;
+    Duration head_since;
+  };
+
+  void Handle(uint32_t tag) override;
+  Duration LatencyOf(const hccl::Task& request);
+  void Advance(hccl::ConnectionId connection);
+  void CompleteHead(hccl::ConnectionId connection);
+  void Complete(const Request& request, Duration start);
+
+  sim::Engine& engine_;
+  DeviceCosts costs_;
+  Interconnect& interconnect_;
+  Notifies& notifies_;
+  Tally& tally_;
+  std::vector<QueuePair> queue_pairs_;
+  std::vector<Request> requests_;
+  uint32_t first_free_ = kNone;
+};
+
+}  // namespace hcclsim
