@@ -7,9 +7,10 @@
 namespace hcclsim {
 
 // Each is defined in a file of its own, such as run_command.cc.
+Command RunCommand();
 Command TopoCommand();
 
 // In the order of the help.
-inline std::vector<Command> AllCommands() { return {TopoCommand()}; }
+inline std::vector<Command> AllCommands() { return {RunCommand(), TopoCommand()}; }
 
 }  // namespace hcclsim

@@ -1,0 +1,51 @@
+#include <iostream>
+#include <optional>
+
+#include "tools/cli/commands.h"
+#include "tools/report/output_file.h"
+#include "tools/report/result_writer.h"
+#include "tools/scenario/scenario_reader.h"
+#include "tools/workload/run_scenario.h"
+
+namespace hcclsim {
+namespace {
+
+ExitStatus Run(const Arguments& arguments) {
+  const auto format = arguments["--format"].Choice<Format>(kFormatNames);
+  RunOptions options{.simulation = {.network = arguments["--network"].Choice<NetworkKind>(kNetworkNames)},
+                     .data = static_cast<bool>(arguments["--data"])};
+
+  const Scenario scenario = LoadScenario(arguments["SCENARIO"].Path(), arguments.All("--set"));
+  for (const std::string& warning : scenario.warnings) std::cerr << "hcclsim: warning: " << warning << '\n';
+  if (const Field sweep = scenario.document["sweep"]) {
+    std::cerr << "hcclsim: note: " << sweep.Place()
+              << ": `run` leaves this out, and runs the scenario's own values\n";
+  }
+
+  std::optional<OutputFile> trace;
+  if (const Field path = arguments["--trace"]) options.trace = &trace.emplace(path.Path()).stream();
+  const Result result = RunScenario(scenario, options);
+  if (trace) trace->Commit();
+
+  WriteResult(std::cout, result, format, static_cast<bool>(arguments["--explain"]));
+  for (const Failure& error : result.errors)
+    std::cerr << "hcclsim: " << Title(error) << ": " << error.message << '\n';
+  return result.passed ? ExitStatus::kSuccess : ExitStatus::kFailed;
+}
+
+}  // namespace
+
+Command RunCommand() {
+  return {.name = "run",
+          .summary = "Simulate a scenario",
+          .options = {{.names = "SCENARIO", .help = "A scenario file", .required = true},
+                      FormatOption(),
+                      SetOption(),
+                      NetworkOption(),
+                      {"--explain", "", "Say why each algorithm ran"},
+                      {"--trace", "FILE", "Write a trace that Perfetto opens"},
+                      {"--data", "", "Move real bytes, and verify every output"}},
+          .run = Run};
+}
+
+}  // namespace hcclsim
