@@ -135,13 +135,14 @@ Finding Field::Report(std::string expected, std::string_view code) const {
 }
 
 void Field::Refuse(std::string expected, std::string_view code) const {
-  std::vector<Finding>& faults = document_->faults_;
-  faults.push_back(Report(std::move(expected), code));
+  auto& faults = document_->faults_;
+  faults.emplace(node().line, Report(std::move(expected), code));
   if (faults.size() < kMaxFaults) return;
-  faults.push_back({.code = std::string(kUnreadable),
-                    .line = std::ranges::max(faults, {}, &Finding::line).line,
-                    .value = "too faulty to check further",
-                    .expected = fmt::format("fewer than {} faults", kMaxFaults)});
+  const uint32_t last_line = faults.rbegin()->first;
+  faults.emplace(last_line, Finding{.code = std::string(kUnreadable),
+                                    .line = last_line,
+                                    .value = "too faulty to check further",
+                                    .expected = fmt::format("fewer than {} faults", kMaxFaults)});
   document_->Finish();
 }
 
@@ -181,11 +182,10 @@ void Document::RefuseRepeatedKeys() {
 }
 
 std::vector<Finding> Document::Finish() {
-  if (!faults_.empty()) {
-    std::ranges::stable_sort(faults_, {}, &Finding::line);
-    throw RankTableError(std::move(faults_));
-  }
   std::vector<Finding> findings;
+  findings.reserve(faults_.size());
+  for (auto& [line, fault] : faults_) findings.push_back(std::move(fault));
+  if (!findings.empty()) throw RankTableError(std::move(findings));
   for (auto& [first, others] : warnings_) {
     if (others > 0) first.expected += fmt::format(" (and {} more like it)", others);
     findings.push_back(std::move(first));

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -81,7 +82,7 @@ class Document {
 
   JsonTree tree_;
   bool quoted_numbers_ = false;
-  std::vector<Finding> faults_;
+  std::multimap<uint32_t, Finding> faults_;  // By line.
   std::vector<Warning> warnings_;
 };
 

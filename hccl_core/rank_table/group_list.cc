@@ -42,7 +42,7 @@ void ReadGroup(Field group, bool names_ranks, ServerIndices& indices, Roster& ro
 }
 
 void HandOutRanks(Roster& roster) {
-  std::ranges::stable_sort(roster.devices, {}, [&](const Roster::Device& device) {
+  std::ranges::sort(roster.devices, {}, [&](const Roster::Device& device) {
     return std::tuple(roster.servers[device.server].id.raw(), device.server, device.position);
   });
   uint32_t rank = 0;
