@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "hccl_core/types/errors.h"
+#include "models/device/device.h"
 #include "models/memory/arithmetic.h"
 #include "sim/engine.h"
 
@@ -16,8 +17,9 @@ using hccl::Address;
 using hccl::Bytes;
 using hccl::RankId;
 
-// The top 16 bits of an address number its allocation.
-uint64_t AllocationKey(RankId rank, Address address) { return (uint64_t{rank} << 16U) | (address >> 48U); }
+uint64_t AllocationKey(RankId rank, Address address) {
+  return (uint64_t{rank} << (64 - kOffsetBits)) | (address >> kOffsetBits);
+}
 
 template <typename Map>
 const typename Map::mapped_type* Find(const Map& map, uint64_t key) {
@@ -92,10 +94,8 @@ void RealMemory::OnTask(const TaskEvent& event) {
 }
 
 void RealMemory::OnCallEnd(const CallEvent& event) {
-  if (event.call == nullptr) return;
-  const hccl::BufferSizes sizes = BuffersOf(*event.call, event.index, event.communicator_size);
-  if (sizes.input != 0) Free(event.rank, event.input);
-  if (sizes.output != 0) Free(event.rank, event.output);
+  Free(event.rank, event.input);
+  Free(event.rank, event.output);
 }
 
 void RealMemory::Free(RankId rank, Address address) {

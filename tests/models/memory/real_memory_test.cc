@@ -135,8 +135,7 @@ TEST(RealMemory, FreesOnlyTheBuffersOfTheCall) {
   Store(memory, 0, kFirst, {1});
   Store(memory, 0, kSecond, {2});
   Store(memory, 1, kFirst, {3});
-  const hccl::Call send{.op = hccl::Op::kSend, .messages = {{.peer = 1, .count = 1}}};
-  memory.OnCallEnd({.call = &send, .communicator_size = 2, .input = kFirst, .output = kSecond});
+  memory.OnCallEnd({.input = kFirst});
   EXPECT_THAT(Load(memory, 0, kFirst, 1), ElementsAre(kPoison));
   EXPECT_THAT(Load(memory, 0, kSecond, 1), ElementsAre(2));
   EXPECT_EQ(memory.held(), 8 * hccl::kKiB);
