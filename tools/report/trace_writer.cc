@@ -114,8 +114,8 @@ class TraceWriter::Parts {
     const hccl::BufferSizes sizes = BuffersOf(call, event.index, event.communicator_size);
     const uint64_t count =
         call.count != 0 ? call.count : std::max(sizes.input, sizes.output) / SizeOf(call.data_type);
-    Append(R"("step":{},"data_type":"{}","count":{},"rank_size":{}}}}})", event.label,
-           TypeName(call.data_type), count, event.communicator_size);
+    Append(R"("step":{},"data_type":"{}","alg_type":{},"count":{},"rank_size":{}}}}})", event.label,
+           TypeName(call.data_type), JsonString(event.algorithm), count, event.communicator_size);
   }
 
   void WriteTask(const TaskEvent& event) {

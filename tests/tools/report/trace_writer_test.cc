@@ -87,13 +87,14 @@ TEST_F(TraceWriterTest, DescribesATaskToThePicosecond) {
 TEST_F(TraceWriterTest, CountsTheCallsOfEachGroup) {
   const hccl::Call call{.count = 9};
   for (const CommunicatorId group : {0U, 1U, 1U}) {
-    writer.OnCallEnd({.call = &call, .communicator = group, .communicator_size = 4});
+    writer.OnCallEnd({.call = &call, .algorithm = "ring", .communicator = group, .communicator_size = 4});
   }
   writer.OnCallEnd({.stream = 1});
   const std::vector<json> slices = Finish();
   ASSERT_EQ(slices.size(), 4);
   EXPECT_EQ(slices[0]["track"], "Group world Communication");
   EXPECT_EQ(slices[0]["args"]["count"], 9);
+  EXPECT_EQ(slices[0]["args"]["alg_type"], "ring");
   EXPECT_EQ(slices[2]["name"], "hcom_allReduce__1_1_1");
   EXPECT_EQ(slices[2]["track"], "Group a \"b\"\\\n Communication");
   EXPECT_EQ(slices[3]["track"], "Compute (stream 1)");
