@@ -8,9 +8,10 @@ namespace hcclsim {
 
 // Each is defined in a file of its own, such as run_command.cc.
 Command RunCommand();
+Command PerfCommand();
 Command TopoCommand();
 
 // In the order of the help.
-inline std::vector<Command> AllCommands() { return {RunCommand(), TopoCommand()}; }
+inline std::vector<Command> AllCommands() { return {RunCommand(), PerfCommand(), TopoCommand()}; }
 
 }  // namespace hcclsim

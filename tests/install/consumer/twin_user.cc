@@ -11,10 +11,10 @@ int main() {
   hcclsim::DataCheck check;
   simulation.Observe(check);
   const hcclsim::CommunicatorId world = simulation.AddCommunicator("world", {0, 1});
-  const auto all_reduce = std::make_shared<hccl::Call>(hccl::Call{.count = 12'500});
+  const auto all_reduce = std::make_shared<hccl::Call>(hccl::Call{.count = 800'000});
   for (const hccl::RankId rank : {0U, 1U}) simulation.Enqueue({.rank = rank}, world, all_reduce);
 
-  // Two ring steps, each 1 us of latency and 25 kB at 25 GB/s.
-  const bool is_on_time = simulation.Run().time == hcclsim::Duration::Microseconds(4);
-  return is_on_time && check.failures().empty() && check.checked_bytes() == 100'000 ? 0 : 1;
+  // Two ring steps, each 2 us of latency and 1.6 MB at 25 GB/s.
+  const bool is_on_time = simulation.Run().time == hcclsim::Duration::Microseconds(132);
+  return is_on_time && check.failures().empty() && check.checked_bytes() == 6'400'000 ? 0 : 1;
 }

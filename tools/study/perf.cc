@@ -1,0 +1,113 @@
+#include "tools/study/perf.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "sim/random.h"
+#include "tools/check/data_check.h"
+#include "tools/workload/run_scenario.h"
+
+namespace hcclsim {
+namespace {
+
+using hccl::Bytes;
+
+// A rank's input, its output and its two staging buffers.
+constexpr Bytes kBuffersPerRank = 4;
+
+// Runs one step at one size after another, each in a simulation of its own.
+class Sweep {
+ public:
+  Sweep(const Scenario& scenario, const PerfOptions& options)
+      : scenario_(scenario), options_(options), step_(scenario.steps.at(0)) {}
+
+  void SetSize(Bytes size) {
+    const auto ranks = static_cast<hccl::RankId>(step_.callers.size());
+    step_.calls = {std::make_shared<const hccl::Call>(Resized(*step_.calls[0], size, ranks))};
+    const hccl::BufferSizes buffers = BuffersOf(*step_.calls[0], 0, ranks);
+    step_.bytes = std::max(buffers.input, buffers.output);
+  }
+
+  // Its one op describes one iteration: from the last rank leaving the warm-up to the last rank finishing.
+  Result Time() {
+    Result result = Run({options_.warmup_iterations, options_.iterations});
+    OpResult op = result.ops.back();
+    op.repeat = 1;
+    if (result.time) {
+      const OpResult& warmup = result.ops.front();
+      const Duration start = options_.warmup_iterations == 0 ? Duration{} : *warmup.start + *warmup.time;
+      op.time =
+          Duration{((*op.start + *op.time - start).ps + (options_.iterations / 2)) / options_.iterations};
+      op.start = Duration{};
+      op.algorithm_bandwidth = {op.time->ps == 0 ? 0 : static_cast<double>(op.bytes) / op.time->InSeconds()};
+      op.bus_bandwidth = op.algorithm_bandwidth * BusFactor(step_.calls[0]->op, step_.callers.size());
+    }
+    result.ops = {op};
+    return result;
+  }
+
+  // Makes one more call, on real data, and adds what is wrong with it to `errors`.
+  std::string_view Check(std::vector<Failure>& errors) {
+    if (step_.bytes > options_.check_memory / kBuffersPerRank / step_.callers.size()) return kNotChecked;
+    DataCheck check(options_.check_memory);
+    try {
+      const Result result = Run({1}, {&check});
+      errors.insert(errors.end(), result.errors.begin(), result.errors.end());
+    } catch (const InputError&) {
+      // The same call has just been timed, so all that can be refused is room for its data.
+      return kNotChecked;
+    }
+    errors.insert(errors.end(), check.failures().begin(), check.failures().end());
+    return errors.empty() ? kCheckPassed : kCheckFailed;
+  }
+
+ private:
+  Result Run(std::initializer_list<uint32_t> repeats, const std::vector<Observer*>& observers = {}) {
+    scenario_.steps.clear();
+    for (const uint32_t repeat : repeats) {
+      if (repeat != 0) scenario_.steps.emplace_back(step_).repeat = repeat;
+    }
+    return RunScenario(scenario_, {.simulation = options_.simulation}, observers);
+  }
+
+  Scenario scenario_;
+  PerfOptions options_;
+  Step step_;
+};
+
+void Append(Result& total, const Result& next) {
+  total.time =
+      next.time ? std::optional(std::min(*total.time + *next.time, Duration::Never())) : std::nullopt;
+  total.transfers += next.transfers;
+  total.tasks += next.tasks;
+  total.digest = sim::HashPair(total.digest, next.digest);
+  total.ops.push_back(next.ops[0]);
+  total.errors.insert(total.errors.end(), next.errors.begin(), next.errors.end());
+}
+
+}  // namespace
+
+Result RunPerf(const Scenario& scenario, const PerfOptions& options,
+               const std::function<void(Bytes, const OpResult&)>& on_size) {
+  Sweep sweep(scenario, options);
+  std::optional<Result> total;
+  for (const Bytes size : SizesOf(options.sizes)) {
+    sweep.SetSize(size);
+    Result result = sweep.Time();
+    result.ops[0].check = result.time ? sweep.Check(result.errors) : kNotChecked;
+    for (Failure& error : result.errors) error.message = fmt::format("at {} bytes: {}", size, error.message);
+    if (total) {
+      Append(*total, result);
+    } else {
+      total = result;
+    }
+    if (!result.time) break;
+    on_size(size, result.ops[0]);
+  }
+  total->passed = total->errors.empty();
+  return *total;
+}
+
+}  // namespace hcclsim

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+#include "models/simulation.h"
+#include "tools/scenario/scenario.h"
+#include "tools/study/perf_sizes.h"
+#include "tools/workload/result.h"
+
+namespace hcclsim {
+
+// hccl_test's verdicts, as OpResult::check holds them.
+inline constexpr std::string_view kCheckPassed = "success";
+inline constexpr std::string_view kCheckFailed = "failed";
+inline constexpr std::string_view kNotChecked = "NULL";
+
+struct PerfOptions {
+  SizeRange sizes;  // Aligned.
+  uint32_t iterations = 20;
+  uint32_t warmup_iterations = 10;
+  SimulationOptions simulation;
+  // What the real data of one call may take, for all ranks. A size that needs more is not checked.
+  hccl::Bytes check_memory = 0;
+};
+
+// Times the call of the scenario's one step at each size, as hccl_test does. The result has one op for each
+// size, which describes one iteration, and `on_size` hears of each as it is done. The sweep ends at a size
+// whose job fails. Throws InputError.
+Result RunPerf(const Scenario& scenario, const PerfOptions& options,
+               const std::function<void(hccl::Bytes, const OpResult&)>& on_size);
+
+}  // namespace hcclsim
