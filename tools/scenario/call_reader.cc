@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 
+#include "hccl_core/collective/plan.h"
 #include "tools/scenario/matrix_csv.h"
 #include "tools/scenario/text_file.h"
 
@@ -20,9 +21,7 @@ using hccl::RankId;
 
 bool TakesMatrix(Op op) { return op == Op::kAllToAllV || op == Op::kAllToAllVC; }
 bool TakesBlockList(Op op) { return op == Op::kReduceScatterV || op == Op::kAllGatherV; }
-bool HasBlocks(Op op) {
-  return op != Op::kAllReduce && op != Op::kBroadcast && op != Op::kReduce && !hccl::IsPointToPoint(op);
-}
+bool SplitsAmongRanks(Op op) { return hccl::HasBlocks(op) || hccl::IsAllToAll(op); }
 
 DataType ReadDataType(const Field& field) {
   // As hccl_test, NCCL and PyTorch name them.
@@ -43,15 +42,6 @@ DataType ReadDataType(const Field& field) {
   return field.Choice<DataType>(names);
 }
 
-std::vector<std::string> ReadAlgorithm(const Field& field) {
-  std::vector<std::string> names;
-  for (const Field& level : field.OneOrMore()) {
-    std::string& name = names.emplace_back(LowerCase(Trim(level.Text())));
-    std::ranges::replace_if(name, [](char letter) { return letter == '-' || letter == ' '; }, '_');
-  }
-  return names;
-}
-
 class CallReader {
  public:
   CallReader(const Field& field, Op op, const GroupIndex& group, Step& step)
@@ -61,7 +51,7 @@ class CallReader {
       call_.reduce_op = reduce.Choice<hccl::ReduceOp>(hccl::kReduceOpNames);
     if (const Field root = field["root"]) call_.root = group.Read(root);
     if (const Field in_place = field["in_place"]) call_.in_place = in_place.Bool();
-    call_.algorithm = ReadAlgorithm(field["algorithm"]);
+    for (const Field& level : field["algorithm"].OneOrMore()) call_.algorithm.push_back(level.Text());
     element_ = hccl::SizeOf(call_.data_type);
     if (int{!!field["bytes"]} + int{!!field["count"]} + int{!!field["matrix"]} > 1) {
       field.Fail("has more than one of bytes, count and matrix; expected one");
@@ -141,7 +131,7 @@ class CallReader {
     } else if (call_.op != Op::kBarrier) {
       const Field size = SizeField();
       if (!TakesBlockList(call_.op)) {
-        call_.count = ReadCount(size, HasBlocks(call_.op) ? group_.size() : 1);
+        call_.count = ReadCount(size, SplitsAmongRanks(call_.op) ? group_.size() : 1);
       } else if (size.IsList()) {
         for (const Field& block : OnePerRank(size, "sizes")) call_.counts.push_back(ReadCount(block));
       } else {

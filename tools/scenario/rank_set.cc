@@ -63,7 +63,7 @@ std::vector<RankId> ReadRankSet(const Field& field, RankId rank_count) {
   return ranks;
 }
 
-GroupIndex::GroupIndex(const Group& group) : name_(group.name) {
+GroupIndex::GroupIndex(const RankGroup& group) : name_(group.name) {
   by_rank_.reserve(group.ranks.size());
   for (const RankId rank : group.ranks) by_rank_.emplace_back(rank, size());
   std::ranges::sort(by_rank_);

@@ -16,7 +16,7 @@ std::vector<hccl::RankId> ReadRankSet(const Field& field, hccl::RankId rank_coun
 // Turns the cluster ranks that a scenario names into indices in one group.
 class GroupIndex {
  public:
-  explicit GroupIndex(const Group& group);
+  explicit GroupIndex(const RankGroup& group);
 
   hccl::RankId size() const { return static_cast<hccl::RankId>(by_rank_.size()); }
   // Fails at `field` for a rank outside the group.

@@ -18,7 +18,7 @@ namespace hcclsim {
 inline constexpr std::string_view kWorldGroup = "world";
 
 // The ranks of a communicator.
-struct Group {
+struct RankGroup {
   std::string name;
   std::vector<hccl::RankId> ranks;  // Cluster ranks, in the order of their indices in the group.
 };
@@ -56,7 +56,7 @@ struct Scenario {
   std::string name;
   ClusterSpec cluster;
   hccl::Settings settings;
-  std::vector<Group> groups;  // The first is the world.
+  std::vector<RankGroup> groups;  // The first is the world.
   std::vector<Step> steps;
   std::optional<Expectation> expectation;
   std::vector<std::string> warnings;  // For stderr, each with its place.

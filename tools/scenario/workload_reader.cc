@@ -47,7 +47,7 @@ class WorkloadReader {
   }
 
  private:
-  void AddGroup(Group group) {
+  void AddGroup(RankGroup group) {
     group_by_name_[Fold(group.name)] = indices_.size();
     indices_.emplace_back(group);
     scenario_.groups.push_back(std::move(group));
@@ -58,7 +58,7 @@ class WorkloadReader {
       return found->second;
     std::vector<std::string_view> names;
     names.reserve(indices_.size());
-    for (const Group& group : scenario_.groups) names.emplace_back(group.name);
+    for (const RankGroup& group : scenario_.groups) names.emplace_back(group.name);
     return field.Choice(names);
   }
 

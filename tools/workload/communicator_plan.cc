@@ -103,7 +103,7 @@ std::vector<Lane> LanesOf(const std::vector<Seat>& meeting, const Scenario& scen
   return lanes;
 }
 
-std::string NameOf(const Group& group, const std::vector<Lane>& lanes) {
+std::string NameOf(const RankGroup& group, const std::vector<Lane>& lanes) {
   std::set<StreamId> streams;
   for (const Lane& lane : lanes) streams.insert(lane.stream);
   return fmt::format("{} (stream {})", group.name, fmt::join(streams, " and "));

@@ -18,8 +18,9 @@ using hccl::Op;
 
 // The key of a step that HCCL's refusal speaks of, which may be on a line of its own.
 std::string_view KeyAtFault(std::string_view message) {
-  for (const auto& [words, key] : {std::pair("algorithm", "algorithm"), std::pair("in place", "in_place"),
-                                   std::pair("data type", "dtype"), std::pair("reduction", "reduce")}) {
+  for (const auto& [words, key] : {std::pair("algorithm", "algorithm"), std::pair("levels", "algorithm"),
+                                   std::pair("in place", "in_place"), std::pair("data type", "dtype"),
+                                   std::pair("reduction", "reduce")}) {
     if (message.find(words) != std::string_view::npos) return key;
   }
   return "";
@@ -88,7 +89,7 @@ Outcome SimulateOrRefuse(const Scenario& scenario, const RunOptions& options,
 }
 
 OpResult Summarize(const Scenario& scenario, const Step& step, const Span& span, bool finished) {
-  const Group& group = scenario.groups[step.group];
+  const RankGroup& group = scenario.groups[step.group];
   OpResult op{.op = std::string(step.OpName()),
               .name = step.name,
               .group = group.name,
