@@ -16,7 +16,7 @@ else
 fi
 
 usr/bin/hcclsim run usr/share/hcclsim/scenarios/8p_ring.yaml | grep all_reduce
-ls usr/share/hcclsim/scenarios/*.json usr/share/doc/hcclsim/README.md usr/share/doc/hcclsim/docs/perf.md
+ls usr/share/hcclsim/scenarios/schema/scenario.schema.json usr/share/doc/hcclsim/README.md usr/share/doc/hcclsim/docs/perf.md
 
 cmake -S "$consumer" -B consumer -G Ninja -DCMAKE_PREFIX_PATH="$scratch/usr"
 grep "^hcclsim_DIR:PATH=$scratch/usr/" consumer/CMakeCache.txt
