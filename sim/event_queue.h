@@ -38,7 +38,7 @@ class EventQueue {
   // Requires HasLater().
   Duration NextInstant() const { return earliest_[static_cast<size_t>(std::countr_zero(occupied_))]; }
 
-  void PushDue(Callback callback) { due_.push_back(callback); }
+  void PushDue(Callback callback) { due_.emplace_back() = callback; }
 
   // `time` must not be in the past.
   void Push(Duration time, Callback callback) {
@@ -48,7 +48,7 @@ class EventQueue {
       return;
     }
     const auto bucket = static_cast<size_t>(63 - std::countl_zero(difference));
-    later_[bucket].push_back({time, callback});
+    later_[bucket].emplace_back() = {time, callback};
     earliest_[bucket] = std::min(earliest_[bucket], time);
     occupied_ |= uint64_t{1} << bucket;
   }

@@ -37,7 +37,7 @@ class FlowNetwork final : public Network, Handler {
     }
   }
 
-  FlowId Start(std::span<const Hop> hops, double bytes, Callback done) override {
+  [[gnu::flatten]] FlowId Start(std::span<const Hop> hops, double bytes, Callback done) override {
     const FlowId id = NewFlow();
     Flow& flow = flows_[id];
     flow = {.hops = hops.data(),
@@ -175,7 +175,7 @@ class FlowNetwork final : public Network, Handler {
     (still_listed ? retired_ : free_flows_).push_back(id);
   }
 
-  void FinishFlowsOf(LinkId id) {
+  [[gnu::flatten]] void FinishFlowsOf(LinkId id) {
     Link& link = links_[id];
     if (link.wake != engine_.now()) return;
     link.wake = Duration::Never();
@@ -198,7 +198,7 @@ class FlowNetwork final : public Network, Handler {
     finished_.clear();
   }
 
-  void Solve() {
+  [[gnu::noinline]] void Solve() {
     OpenChangedLinks();
     for (const LinkId link : changed_) Propose(link);
     double level = 0;

@@ -75,11 +75,11 @@ struct Move {
 // The moves of one member in one step. They run together, and the next step starts when they are done.
 class Step {
  public:
-  Move& Send(int peer, Slices slices, Action action = Action::kCopy) {
-    return moves_.emplace_back(Move{peer, slices, action, true});
+  [[gnu::flatten]] Move& Send(int peer, Slices slices, Action action = Action::kCopy) {
+    return moves_.emplace_back() = {peer, slices, action, true};
   }
-  Move& Receive(int peer, Slices slices, Action action = Action::kCopy) {
-    return moves_.emplace_back(Move{peer, slices, action, false});
+  [[gnu::flatten]] Move& Receive(int peer, Slices slices, Action action = Action::kCopy) {
+    return moves_.emplace_back() = {peer, slices, action, false};
   }
 
   std::vector<Move>& moves() { return moves_; }
@@ -92,8 +92,8 @@ class Step {
 struct Schedule {
   int (*steps)(const Team& team) = nullptr;
   void (*step)(const Team& team, int k, Step& step) = nullptr;
-  // Every step uses the same neighbours. They then shake hands even over empty slices, and acknowledge only
-  // the last step.
+  // Every step sends one whole slice to the same member and receives one from the same member. They then
+  // shake hands even over empty slices, and acknowledge only the last step.
   bool lockstep = false;
 
   explicit operator bool() const { return step != nullptr; }

@@ -4,9 +4,7 @@
 
 namespace hccl {
 
-using enum InstructionType;
-
-void Exchange::Emit(Strand& strand, Reduction reduction, bool acknowledge) {
+[[gnu::flatten]] void Exchange::Emit(Strand& strand, Reduction reduction, bool acknowledge) {
   const Interpreter& interpreter = strand.interpreter();
   const uint32_t peer_lanes = AssignLanes(strand);
   const uint32_t lanes = peer_lanes + (beside_.empty() ? 0 : 1);
@@ -43,39 +41,33 @@ inline uint32_t Exchange::AssignLanes(Strand& strand) {
   return lanes;
 }
 
-// Phase by phase: every ready is posted before anything waits, so peers that share a lane cannot deadlock.
 inline void Exchange::EmitHandshakes(const Interpreter& interpreter, Reduction reduction,
                                      bool acknowledge) const {
+  const auto with = [&](const Peer& peer) { return Rendezvous{interpreter, *peer.link, *peer.queue}; };
   for (const Peer& peer : peers_) {
-    if (peer.serves) interpreter.Run({POST_READY, peer.link}, *peer.queue);
+    if (peer.serves) with(peer).Offer();
   }
   for (const Peer& peer : peers_) {
-    if (peer.moves) EmitTransfers(interpreter, peer, reduction);
+    if (peer.moves) EmitTransfers(with(peer), peer.first, reduction);
   }
   for (const Peer& peer : peers_) {
-    if (!peer.serves) continue;
-    interpreter.Run({WAIT_FIN, peer.link}, *peer.queue);
-    if (acknowledge && peer.link->port.IsRdma()) interpreter.Run({POST_FIN_ACK, peer.link}, *peer.queue);
+    if (peer.serves) with(peer).AwaitEnd(acknowledge);
   }
-  if (!acknowledge) return;
   for (const Peer& peer : peers_) {
-    if (peer.moves && peer.link->port.IsRdma()) interpreter.Run({WAIT_FIN_ACK, peer.link}, *peer.queue);
+    if (peer.moves && acknowledge) with(peer).AwaitAcknowledgement();
   }
 }
 
-inline void Exchange::EmitTransfers(const Interpreter& interpreter, const Peer& peer,
-                                    Reduction reduction) const {
-  interpreter.Run({WAIT_READY, peer.link}, *peer.queue);
-  for (uint32_t index = peer.first; index != kNone; index = transfers_[index].next) {
-    const auto& [copy, next, type] = transfers_[index];
-    InsValue ins{type, peer.link, copy.source, copy.target, copy.size, reduction};
-    const bool carries_fin = next == kNone && peer.link->port.GetProto() == ConnectProtoType::UB &&
-                             (type == WRITE || type == WRITE_REDUCE);
-    if (carries_fin) ins.type = type == WRITE ? WRITE_WITH_FIN : WRITE_REDUCE_WITH_FIN;
-    interpreter.Run(ins, *peer.queue);
-    if (carries_fin) return;
+inline void Exchange::EmitTransfers(const Rendezvous& rendezvous, uint32_t first, Reduction reduction) const {
+  rendezvous.Begin();
+  if (first == kNone) {
+    rendezvous.End();
+    return;
   }
-  interpreter.Run({POST_FIN, peer.link}, *peer.queue);
+  const Transfer* transfer = &transfers_[first];
+  for (; transfer->next != kNone; transfer = &transfers_[transfer->next])
+    rendezvous.Move(transfer->type, transfer->copy, reduction);
+  rendezvous.EndWith(transfer->type, transfer->copy, reduction);
 }
 
 }  // namespace hccl

@@ -3,25 +3,14 @@
 #include <cstdint>
 #include <vector>
 
+#include "hccl_core/collective/rendezvous.h"
 #include "hccl_core/collective/strand.h"
 #include "hccl_core/communicator/link.h"
 #include "hccl_core/instruction/ins_value.h"
 
 namespace hccl {
 
-struct Copy {
-  Address source = 0;
-  Address target = 0;
-  Bytes size = 0;
-
-  InsValue AsInstruction() const {
-    return {.type = InstructionType::LOCAL_COPY, .source = source, .target = target, .size = size};
-  }
-};
-
-// One rank's side of one step, and the handshakes around it. For each peer, the side whose memory is read or
-// written posts ready and waits for fin; the other waits for ready, moves the data and posts fin. A ready is
-// never posted before the last fin came back, so no one-bit notify can be recorded twice.
+// One rank's side of one step: its transfers with any number of peers, and the local work around them.
 class Exchange {
  public:
   // This rank reads or writes the peer's memory; `type` is READ, WRITE or one of their reducing forms.
@@ -40,7 +29,7 @@ class Exchange {
     const auto index = static_cast<uint32_t>(transfers_.size());
     (peer.last == kNone ? peer.first : transfers_[peer.last].next) = index;
     peer.last = index;
-    transfers_.push_back({copy, kNone, type});
+    transfers_.emplace_back() = {copy, kNone, type};
   }
   // The peer reads or writes this rank's memory.
   void Serve(const Link& link) { PeerAt(link).serves = true; }
@@ -70,8 +59,8 @@ class Exchange {
   };
   struct Transfer {
     Copy copy;
-    uint32_t next;
-    InstructionType type;
+    uint32_t next = kNone;
+    InstructionType type = InstructionType::WRITE;
   };
   struct PeerCopy {
     Copy copy;
@@ -81,7 +70,7 @@ class Exchange {
   uint32_t PlaceOf(const Link& link) {
     if (link.place_in_step >= peers_.size() || peers_[link.place_in_step].link != &link) {
       link.place_in_step = static_cast<uint32_t>(peers_.size());
-      peers_.push_back({.link = &link});
+      peers_.emplace_back().link = &link;
     }
     return link.place_in_step;
   }
@@ -89,7 +78,7 @@ class Exchange {
 
   uint32_t AssignLanes(Strand& strand);
   void EmitHandshakes(const Interpreter& interpreter, Reduction reduction, bool acknowledge) const;
-  void EmitTransfers(const Interpreter& interpreter, const Peer& peer, Reduction reduction) const;
+  void EmitTransfers(const Rendezvous& rendezvous, uint32_t first, Reduction reduction) const;
 
   std::vector<Peer> peers_;
   std::vector<Transfer> transfers_;

@@ -9,6 +9,9 @@ namespace {
 
 using enum InstructionType;
 
+// Enough to spread the cost of resuming, and few enough that all ranks' tasks stay in the cache.
+constexpr int kPlainStepsAtOnce = 4;
+
 // One strand of a stage.
 class StrandRunner {
  public:
@@ -49,6 +52,41 @@ class StrandRunner {
     exchange_.Emit(strand_, rank_.reduction(), !stage_.pass.schedule->lockstep || k + 1 == steps_);
     if (stage_.stores && k + 1 == steps_)
       StoreArrivalsOf(k, [&](Copy copy) { strand_.Emit(copy.AsInstruction()); });
+  }
+
+  // Whether EmitPlainSteps() serves: the same two neighbours each step, and nothing to do but move one slice.
+  bool FindPlainNeighbours() {
+    if (!stage_.pass.schedule->lockstep || stage_.loads || stage_.stores || algorithm_.strands > 1)
+      return false;
+    for (const Move& move : MovesOf(0, rank_.scratch->step))
+      (move.is_send ? next_ : previous_) = &LinkTo(move.peer);
+    const auto reduces_inline = [&](const Link* link) {
+      return strand_.interpreter().capabilities().ReducesOver(link->port, rank_.reduction());
+    };
+    return next_->port.IsP2P() == previous_->port.IsP2P() &&
+           (!stage_.pass.Reduces() || (reduces_inline(next_) && reduces_inline(previous_)));
+  }
+
+  // What EmitStep() would emit for steps [first, end), which are not the last, at a quarter of the cost. Long
+  // rings spend nearly all their time here.
+  [[gnu::flatten]] void EmitPlainSteps(int first, int end) {
+    const bool pulls = previous_->port.IsP2P();
+    const Rendezvous moving{strand_.interpreter(), pulls ? *previous_ : *next_, strand_.leader()};
+    const Rendezvous serving{strand_.interpreter(), pulls ? *next_ : *previous_, strand_.leader()};
+    const Address source = (pulls ? moving.link.remote_scratch : staging_) + round_.staging_base();
+    const Address target = (pulls ? staging_ : moving.link.remote_scratch) + round_.staging_base();
+    const InstructionType type =
+        stage_.pass.Reduces() ? (pulls ? READ_REDUCE : WRITE_REDUCE) : (pulls ? READ : WRITE);
+    const Reduction reduction = rank_.reduction();
+    for (int k = first; k < end; ++k) {
+      const std::vector<Move>& moves = MovesOf(k, rank_.scratch->step);
+      const Range range = stage_.partition.Slice(
+          (moves.front().is_send == pulls ? moves.back() : moves.front()).slices.first);
+      serving.Offer();
+      moving.Begin();
+      moving.EndWith(type, {source + range.begin, target + range.begin, range.size()}, reduction);
+      serving.AwaitEnd(false);
+    }
   }
 
  private:
@@ -96,7 +134,7 @@ class StrandRunner {
       Add(move, Partition::Aligned(PartOfSlice((first + i) % slices), parts).Slice(part));
   }
 
-  void Add(const Move& move, Range range) {
+  [[gnu::flatten]] void Add(const Move& move, Range range) {
     if (range.size() == 0 && !stage_.pass.schedule->lockstep) return;
     const Link& link = LinkTo(move.peer);
     const bool touches_user = TouchesUser(move, link);
@@ -127,7 +165,7 @@ class StrandRunner {
     }
   }
 
-  void MoveUserBytes(const Link& link, Range range, InstructionType type, Address remote) {
+  [[gnu::noinline]] void MoveUserBytes(const Link& link, Range range, InstructionType type, Address remote) {
     exchange_.Move(link, type, {});  // An empty range still shakes hands.
     round_.ForPieces(
         type == READ ? UserBuffer::kOutput : UserBuffer::kInput, range, [&](Address user, Range piece) {
@@ -141,7 +179,7 @@ class StrandRunner {
     return rank_.landing_offset() + round_.staging_base() + (static_cast<Bytes>(member) * range.size());
   }
 
-  void ReduceLocally(Bytes from, Bytes into, Bytes size) {
+  [[gnu::noinline]] void ReduceLocally(Bytes from, Bytes into, Bytes size) {
     const bool by_sdma = strand_.interpreter().capabilities().ReducesInline(rank_.reduction());
     exchange_.Finally({by_sdma ? LOCAL_REDUCE : AICPU_REDUCE, nullptr, staging_ + from, staging_ + into, size,
                        rank_.reduction()});
@@ -196,13 +234,22 @@ class StrandRunner {
   uint32_t channel_;
   int self_;
   int steps_ = 0;
+  const Link* previous_ = nullptr;
+  const Link* next_ = nullptr;
   Range collected_;
   std::vector<bool> loaded_;
 };
 
 Steps RunStrand(const RankCall& rank, const Round& round, const RankStage& stage, Strand& strand, int index) {
   StrandRunner runner(rank, round, stage, strand, index);
-  for (int k = 0; k < runner.steps(); ++k) {
+  int k = 0;
+  const int plain_steps = runner.FindPlainNeighbours() ? runner.steps() - 1 : 0;
+  while (k < plain_steps) {
+    const int first = std::exchange(k, std::min(plain_steps, k + kPlainStepsAtOnce));
+    runner.EmitPlainSteps(first, k);
+    co_yield StepDone{};
+  }
+  for (; k < runner.steps(); ++k) {
     runner.EmitStep(k);
     co_yield StepDone{};
   }

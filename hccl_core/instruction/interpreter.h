@@ -54,12 +54,13 @@ class Interpreter {
   static TaskKind RecordOver(const Link& link) {
     return link.port.IsRdma() ? TaskKind::kRdmaRecord : TaskKind::kPeerRecord;
   }
-  static void Post(InstructionType origin, const Link& link, uint32_t notify, uint32_t queue_pair,
-                   TaskQueue& queue) {
+  [[gnu::always_inline]] static void Post(InstructionType origin, const Link& link, uint32_t notify,
+                                          uint32_t queue_pair, TaskQueue& queue) {
     queue.Push(Task::OnNotify(RecordOver(link), origin, link.remote_notifies + notify, 1,
                               link.connection + queue_pair));
   }
-  static void Wait(InstructionType origin, const Link& link, uint32_t notify, TaskQueue& queue) {
+  [[gnu::always_inline]] static void Wait(InstructionType origin, const Link& link, uint32_t notify,
+                                          TaskQueue& queue) {
     queue.Push(Task::OnNotify(TaskKind::kWait, origin, link.local_notifies + notify, 1, link.connection));
   }
   // A fin orders only the payload of its own queue pair, so each has one.

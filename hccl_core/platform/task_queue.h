@@ -14,14 +14,19 @@ class TaskQueue {
   explicit TaskQueue(QueueId id) : id_(id) {}
 
   QueueId id() const { return id_; }
-  bool empty() const { return next_ == tasks_.size(); }
+  bool empty() const { return tasks_.empty(); }
   const Task& front() const { return tasks_[next_]; }
 
-  void Push(const Task& task) { tasks_.push_back(task); }
-  void Pop() {
-    if (++next_ < tasks_.size()) return;
-    tasks_.clear();
-    next_ = 0;
+  // Not push_back(), whose reference makes the compiler build the task on the stack and copy it.
+  void Push(Task task) { tasks_.emplace_back() = task; }
+  void Pop() { PopUntil(&front() + 1); }
+
+  // For running several tasks before popping them. A Push() ends the pointers' life.
+  const Task* begin() const { return tasks_.data() + next_; }
+  const Task* end() const { return tasks_.data() + tasks_.size(); }
+  void PopUntil(const Task* first_left) {
+    if (first_left == end()) tasks_.clear();
+    next_ = tasks_.empty() ? 0 : static_cast<size_t>(first_left - tasks_.data());
   }
 
   // A parked slave has been joined, and gets no more tasks until it is activated. Any other queue that runs

@@ -27,71 +27,77 @@ void Stream::Start(const TaskCosts& costs) {
   machine_.engine.Soon({this});
 }
 
-void Stream::Handle(uint32_t /*tag*/) {
-  const Duration now = machine_.engine.now();
+[[gnu::flatten]] void Stream::Handle(uint32_t /*tag*/) {
   while (true) {
-    if (queue_.empty()) {
-      source_.Refill(queue_);
-      if (queue_.empty()) break;
-    }
-    const Task& task = queue_.front();
-    if (phase_ == Phase::kNew) {
-      task_start_ = now;
-      const Duration setup = SetupOf(task);
-      if (setup > Duration{}) {
-        phase_ = Phase::kSetUp;
-        machine_.engine.After(setup, {this});
-        return;
-      }
-    }
-    if (phase_ == Phase::kMoving) {
-      FinishMoving(task);
-    } else if (!Execute(task)) {
-      return;
-    }
-    ++tasks_;
-    machine_.tally.Note(rank_, task, now);
-    if (!machine_.observers.empty() && !hccl::IsRdma(task.kind)) Report(EventOf(task, task_start_));
-    queue_.Pop();
-    phase_ = Phase::kNew;
+    if (queue_.empty()) source_.Refill(queue_);
+    if (queue_.empty()) break;
+    if (!(machine_.observers.empty() ? RunQueued<false>() : RunObserved())) return;
   }
   phase_ = Phase::kIdle;
   source_.OnIdle(std::exchange(tasks_, 0));
 }
 
+[[gnu::noinline]] bool Stream::RunObserved() { return RunQueued<true>(); }
+
+// Returns whether the queue has run dry; if not, the stream will be woken.
+template <bool kObserved>
+bool Stream::RunQueued() {
+  const Duration now = machine_.engine.now();
+  const Task* const first = queue_.begin();
+  const Task* const end = queue_.end();
+  const Task* task = first;
+  uint64_t weight = 0;
+  Phase phase = phase_;
+  for (; task != end; ++task, phase = Phase::kNew) {
+    if (phase == Phase::kNew) {
+      task_start_ = now;
+      const Duration setup = SetupOf(*task);
+      if (setup > Duration{}) {
+        phase = Phase::kSetUp;
+        machine_.engine.After(setup, {this});
+        break;
+      }
+    }
+    if (hccl::IsWait(task->kind)) {
+      phase = Phase::kWaiting;
+      if (!machine_.notifies.Wait(*task, waiter_)) break;
+    } else if (hccl::IsRdma(task->kind)) {
+      kObserved ? PostObserved(*task) : machine_.nic.Post(*task);
+    } else if (phase != Phase::kMoving && StartMoving(*task)) {
+      phase = Phase::kMoving;
+      break;
+    } else if (hccl::IsRecord(task->kind)) {
+      machine_.notifies.Record(*task);
+    } else if (MovesOverWire(task->kind)) {
+      ++machine_.tally.transfers;
+    }
+    weight += Tally::WeightOf(*task);
+    if (kObserved && !hccl::IsRdma(task->kind)) Report(EventOf(*task, task_start_));
+  }
+  phase_ = phase;
+  tasks_ += static_cast<uint64_t>(task - first);
+  machine_.tally.Note(rank_, now, weight);
+  queue_.PopUntil(task);
+  return task == end;
+}
+
 inline Duration Stream::SetupOf(const Task& task) {
   const Duration setup = costs_->SetupOf(task.kind);
+  if (task.kind < TaskKind::kKernelReduce || task.kind > TaskKind::kWriteReduce) return setup;
   if (task.kind == TaskKind::kKernelReduce)
     return setup + machine_.chip.device.kernel_reduce.TimeFor(static_cast<double>(task.size));
   if (!MovesOverWire(task.kind)) return setup;
   return setup + machine_.interconnect.connections().PathOf(task.connection, DirectionOf(task)).latency;
 }
 
-// Returns whether the task is over; if not, the stream will be woken.
-inline bool Stream::Execute(const Task& task) {
-  if (hccl::IsWait(task.kind)) {
-    phase_ = Phase::kWaiting;
-    return machine_.notifies.Wait(task, waiter_);
-  }
-  if (hccl::IsRdma(task.kind)) {
-    if (machine_.observers.empty()) {
-      machine_.nic.Post(task);
-    } else {
-      // Before the post, since the NIC may complete the request at once.
-      const TaskEvent event = EventOf(task, task_start_);
-      Report(event);
-      machine_.nic.Post(task, this, event.label);
-    }
-    return true;
-  }
-  if (StartMoving(task)) {
-    phase_ = Phase::kMoving;
-    return false;
-  }
-  if (hccl::IsRecord(task.kind)) machine_.notifies.Record(task);
-  return true;
+// Reported before it is posted, since the NIC may complete it at once.
+void Stream::PostObserved(const Task& task) {
+  const TaskEvent event = EventOf(task, task_start_);
+  Report(event);
+  machine_.nic.Post(task, this, event.label);
 }
 
+// Returns whether the task takes time on a link.
 bool Stream::StartMoving(const Task& task) {
   const DeviceCosts& device = machine_.chip.device;
   const double bytes =
@@ -107,11 +113,6 @@ bool Stream::StartMoving(const Task& task) {
   return true;
 }
 
-void Stream::FinishMoving(const Task& task) {
-  if (task.kind == TaskKind::kPeerRecord) machine_.notifies.Record(task);
-  if (MovesOverWire(task.kind)) ++machine_.tally.transfers;
-}
-
 void Stream::OnCompletion(const Task& request, uint32_t label, Duration start) {
   TaskEvent event = EventOf(request, start);
   event.on_nic = true;
@@ -119,7 +120,7 @@ void Stream::OnCompletion(const Task& request, uint32_t label, Duration start) {
   Report(event);
 }
 
-TaskEvent Stream::EventOf(const Task& task, Duration start) {
+[[gnu::noinline]] TaskEvent Stream::EventOf(const Task& task, Duration start) {
   TaskEvent event{.task = task,
                   .rank = rank_,
                   .peer = rank_,

@@ -44,9 +44,12 @@ class Stream final : sim::Handler, CompletionListener {
   void Handle(uint32_t tag) override;
   void OnCompletion(const hccl::Task& request, uint32_t label, Duration start) override;
   Duration SetupOf(const hccl::Task& task);
-  bool Execute(const hccl::Task& task);
+  bool RunObserved();
+  template <bool kObserved>
+  bool RunQueued();
+  void PostObserved(const hccl::Task& task);
   bool StartMoving(const hccl::Task& task);
-  void FinishMoving(const hccl::Task& task);
+
   TaskEvent EventOf(const hccl::Task& task, Duration start);
   void Report(const TaskEvent& event) const;
 

@@ -134,7 +134,7 @@ void UserStream::End() {
   Span& span = runtime_.spans[work.label];
   span.start = std::min(span.start, start_);
   span.end = machine.engine.now();
-  machine.tally.Note(rank_, {}, span.end);
+  machine.tally.Note(rank_, span.end, 1);
   work.state = Work::State::kDone;
   ++next_;
   if (--runtime_.unfinished_work == 0) machine.engine.Stop();

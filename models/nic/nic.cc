@@ -1,5 +1,7 @@
 #include "models/nic/nic.h"
 
+#include <utility>
+
 namespace hcclsim {
 namespace {
 
@@ -10,37 +12,33 @@ constexpr uint32_t kMoved = 1;
 
 }  // namespace
 
-void Nic::Post(const hccl::Task& request, CompletionListener* listener, uint32_t cookie) {
-  if (request.connection >= queue_pairs_.size()) queue_pairs_.resize(interconnect_.connections().size());
+[[gnu::flatten]] void Nic::Post(const hccl::Task& request, CompletionListener* listener, uint32_t cookie) {
+  if (request.connection >= queue_pairs_.size()) [[unlikely]]
+    queue_pairs_.resize(interconnect_.connections().size());
   QueuePair& queue_pair = queue_pairs_[request.connection];
-  const bool idle = queue_pair.head == kNone;
-  const Request entry{request, listener, engine_.now(), cookie};
-  if (idle && request.kind == TaskKind::kRdmaRecord && costs_.instant_notifies &&
+  const bool idle = queue_pair.head == nullptr;
+  const Duration latency = LatencyOf(request);
+  if (idle && request.kind == TaskKind::kRdmaRecord && latency == Duration{} && listener == nullptr &&
       interconnect_.IsUp(request.connection)) {
-    Complete(entry, engine_.now());
+    notifies_.Record(request);
     return;
   }
 
-  uint32_t slot = first_free_;
-  if (slot == kNone) {
-    slot = static_cast<uint32_t>(requests_.size());
-    requests_.push_back(entry);
-  } else {
-    first_free_ = requests_[slot].next;
-    requests_[slot] = entry;
-  }
-  (idle ? queue_pair.head : requests_[queue_pair.tail].next) = slot;
-  queue_pair.tail = slot;
+  Request* const entry =
+      first_free_ != nullptr ? std::exchange(first_free_, first_free_->next) : &requests_.emplace_back();
+  *entry = {request, nullptr, engine_.now() + latency, listener, cookie};
+  (idle ? queue_pair.head : queue_pair.tail->next) = entry;
+  queue_pair.tail = entry;
   if (!idle) return;
   queue_pair.head_since = engine_.now();
-  Advance(request.connection);
+  if (latency == Duration{}) {
+    Advance(request.connection, false);
+  } else {
+    engine_.At(entry->arrival, {this, 2 * request.connection});
+  }
 }
 
-void Nic::Handle(uint32_t tag) {
-  const hccl::ConnectionId connection = tag / 2;
-  if (tag % 2 == kMoved) CompleteHead(connection);
-  Advance(connection);
-}
+void Nic::Handle(uint32_t tag) { Advance(tag / 2, tag % 2 == kMoved); }
 
 inline Duration Nic::LatencyOf(const hccl::Task& request) {
   if (request.kind == TaskKind::kRdmaRecord && costs_.instant_notifies) return {};
@@ -50,44 +48,37 @@ inline Duration Nic::LatencyOf(const hccl::Task& request) {
                                        : out;
 }
 
-void Nic::Advance(hccl::ConnectionId connection) {
-  while (queue_pairs_[connection].head != kNone) {
-    const Request& head = requests_[queue_pairs_[connection].head];
-    const Duration arrival = head.posted + LatencyOf(head.task);
-    if (arrival > engine_.now()) {
-      engine_.At(arrival, {this, 2 * connection});
+[[gnu::flatten, gnu::noinline]] void Nic::Advance(hccl::ConnectionId connection, bool head_has_moved) {
+  const Duration now = engine_.now();
+  for (Request* head = queue_pairs_[connection].head; head != nullptr; head_has_moved = false) {
+    if (head->arrival > now) {
+      engine_.At(head->arrival, {this, 2 * connection});
       return;
     }
-    if (head.task.size > 0 || !interconnect_.IsUp(connection)) {
-      const double wire_bytes = static_cast<double>(head.task.size) / costs_.rdma_efficiency;
-      interconnect_.Send(connection, DirectionOf(head.task), wire_bytes, {this, (2 * connection) + kMoved});
+    if (!head_has_moved && (head->task.size > 0 || !interconnect_.IsUp(connection))) {
+      const double wire_bytes = static_cast<double>(head->task.size) / costs_.rdma_efficiency;
+      interconnect_.Send(connection, DirectionOf(head->task), wire_bytes, {this, (2 * connection) + kMoved});
       return;
     }
-    CompleteHead(connection);
+    TakeEffect(head->task);
+    // It stays at the head meanwhile, so that a listener that posts does not start the queue pair a second
+    // time.
+    if (head->listener != nullptr)
+      head->listener->OnCompletion(head->task, head->cookie, queue_pairs_[connection].head_since);
+    QueuePair& queue_pair = queue_pairs_[connection];
+    queue_pair.head_since = now;
+    queue_pair.head = std::exchange(head->next, first_free_);
+    first_free_ = std::exchange(head, queue_pair.head);
   }
 }
 
-inline void Nic::CompleteHead(hccl::ConnectionId connection) {
-  const uint32_t slot = queue_pairs_[connection].head;
-  // It stays at the head meanwhile, so that a listener that posts does not start the queue pair a second
-  // time.
-  Complete(requests_[slot], queue_pairs_[connection].head_since);
-  QueuePair& queue_pair = queue_pairs_[connection];
-  queue_pair.head = requests_[slot].next;
-  queue_pair.head_since = engine_.now();
-  requests_[slot].next = first_free_;
-  first_free_ = slot;
-}
-
-inline void Nic::Complete(const Request& request, Duration start) {
-  if (request.task.kind == TaskKind::kRdmaRecord) {
-    notifies_.Record(request.task);
-  } else {
-    ++tally_.transfers;
-    tally_.Note(interconnect_.connections()[request.task.connection].peer, request.task, engine_.now());
+inline void Nic::TakeEffect(const hccl::Task& request) {
+  if (request.kind == TaskKind::kRdmaRecord) {
+    notifies_.Record(request);
+    return;
   }
-  if (request.listener != nullptr)
-    request.listener->OnCompletion(hccl::Task(request.task), request.cookie, start);
+  ++tally_.transfers;
+  tally_.Note(interconnect_.connections()[request.connection].peer, engine_.now(), Tally::WeightOf(request));
 }
 
 }  // namespace hcclsim

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <vector>
 
 #include "hccl_core/platform/task.h"
@@ -32,26 +33,23 @@ class Nic final : sim::Handler {
   void Post(const hccl::Task& request, CompletionListener* listener = nullptr, uint32_t cookie = 0);
 
  private:
-  static constexpr uint32_t kNone = 0xFFFFFFFF;
-
   struct Request {
     hccl::Task task;
+    Request* next = nullptr;
+    Duration arrival;  // When it has waited out its latency.
     CompletionListener* listener = nullptr;
-    Duration posted;
     uint32_t cookie = 0;
-    uint32_t next = kNone;
   };
   struct QueuePair {
-    uint32_t head = kNone;
-    uint32_t tail = kNone;
+    Request* head = nullptr;
+    Request* tail = nullptr;
     Duration head_since;
   };
 
   void Handle(uint32_t tag) override;
   Duration LatencyOf(const hccl::Task& request);
-  void Advance(hccl::ConnectionId connection);
-  void CompleteHead(hccl::ConnectionId connection);
-  void Complete(const Request& request, Duration start);
+  void Advance(hccl::ConnectionId connection, bool head_has_moved);
+  void TakeEffect(const hccl::Task& request);
 
   sim::Engine& engine_;
   DeviceCosts costs_;
@@ -59,8 +57,8 @@ class Nic final : sim::Handler {
   Notifies& notifies_;
   Tally& tally_;
   std::vector<QueuePair> queue_pairs_;
-  std::vector<Request> requests_;
-  uint32_t first_free_ = kNone;
+  std::deque<Request> requests_;
+  Request* first_free_ = nullptr;
 };
 
 }  // namespace hcclsim
