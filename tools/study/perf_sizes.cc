@@ -17,7 +17,7 @@ constexpr Bytes kLargeSize = 16 * hccl::kMiB;
 constexpr Bytes kLargeBlockUnit = 512;
 constexpr uint64_t kAllToAllCountUnit = 128;
 
-bool HasBlocks(Op op) { return op != Op::kAllReduce && op != Op::kBroadcast && op != Op::kReduce; }
+bool SplitsByRank(Op op) { return op != Op::kAllReduce && op != Op::kBroadcast && op != Op::kReduce; }
 uint64_t DivideUp(uint64_t value, uint64_t divisor) { return (value + divisor - 1) / divisor; }
 
 Bytes AlignedEnd(Bytes size, RankId ranks) {
@@ -29,7 +29,7 @@ Bytes AlignedEnd(Bytes size, RankId ranks) {
 
 SizeRange Aligned(SizeRange range, Op op, RankId ranks) {
   range.step = range.step.value_or(std::max((range.max - range.min) / 10, Bytes{1}));
-  if (!HasBlocks(op)) return range;
+  if (!SplitsByRank(op)) return range;
   range.min = AlignedEnd(range.min, ranks);
   range.max = std::max(AlignedEnd(range.max, ranks), range.min);
   range.step = DivideUp(*range.step, ranks) * ranks;
@@ -59,7 +59,7 @@ hccl::Call Resized(hccl::Call call, Bytes size, RankId ranks) {
   uint64_t count = DivideUp(size, SizeOf(call.data_type));
   if (IsAllToAll(call.op) && count >= kAllToAllCountUnit * ranks) {
     count = DivideUp(count, kAllToAllCountUnit * ranks) * kAllToAllCountUnit;
-  } else if (HasBlocks(call.op)) {
+  } else if (SplitsByRank(call.op)) {
     count = DivideUp(count, ranks);
   }
   if (call.op == Op::kReduceScatterV || call.op == Op::kAllGatherV) {
