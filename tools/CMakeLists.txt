@@ -2,12 +2,12 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LibYaml REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
+pkg_check_modules(YamlCpp REQUIRED IMPORTED_TARGET GLOBAL yaml-cpp)
 
 hcclsim_add_layer(hcclsim_tools EXCLUDE cli bench)
 target_link_libraries(hcclsim_tools
   PUBLIC hcclsim_models
-  PRIVATE fmt::fmt PkgConfig::LibYaml $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+  PRIVATE fmt::fmt PkgConfig::YamlCpp $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 file(GLOB chip_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/chips/*.yaml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${chip_files})

@@ -1,11 +1,13 @@
 #include "tools/scenario/yaml_tree.h"
 
 #include <fmt/core.h>
-#include <yaml.h>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
 
 #include <algorithm>
 #include <map>
-#include <new>
+#include <sstream>
 #include <utility>
 
 #include "tools/scenario/input_error.h"
@@ -19,41 +21,22 @@ using Kind = YamlNode::Kind;
 // An alias of a long text costs as much to read as this many bytes cost in separate values.
 constexpr size_t kBytesPerValue = 64;
 
-const char* Chars(const yaml_char_t* text) {
-  return text == nullptr ? "" : reinterpret_cast<const char*>(text);
-}
-
-bool SpellsNull(std::string_view text) {
-  return text.empty() || text == "~" || text == "null" || text == "Null" || text == "NULL";
-}
-
-class TreeBuilder {
+class TreeBuilder final : YAML::EventHandler {
  public:
-  TreeBuilder(std::string_view text, YamlSource source)
-      : text_(text), source_(std::make_shared<const YamlSource>(std::move(source))) {
-    if (yaml_parser_initialize(&parser_) == 0) throw std::bad_alloc();
-    const void* bytes = text.empty() ? "" : text.data();
-    yaml_parser_set_input_string(&parser_, static_cast<const unsigned char*>(bytes), text.size());
-  }
-  TreeBuilder(const TreeBuilder&) = delete;
-  TreeBuilder& operator=(const TreeBuilder&) = delete;
-  ~TreeBuilder() {
-    yaml_event_delete(&event_);
-    yaml_parser_delete(&parser_);
-  }
+  explicit TreeBuilder(YamlSource source) : source_(std::make_shared<const YamlSource>(std::move(source))) {}
 
-  YamlNodePtr Build() {
-    YamlNodePtr root = std::make_shared<const YamlNode>(YamlNode{.source = source_, .line = 1});
-    Advance();
-    while (Advance() != YAML_STREAM_END_EVENT) {
-      Advance();
-      YamlNodePtr document = ReadNode(1).node;
-      Advance();
-      if (document->kind == Kind::kNull) continue;
-      if (root->kind != Kind::kNull) Fail(document->line, "a second YAML document; expected one in a file");
-      root = std::move(document);
+  YamlNodePtr Build(std::string_view text) {
+    root_ = std::make_shared<const YamlNode>(YamlNode{.source = source_, .line = 1});
+    // yaml-cpp lets a quotation run on to the end of the text, but not across the end of a document.
+    std::istringstream input(std::string(text) + "\n...\n");
+    try {
+      YAML::Parser parser(input);
+      while (parser.HandleNextDocument(*this)) {
+      }
+    } catch (const YAML::Exception& error) {
+      FailSyntax(error, text);
     }
-    return root;
+    return root_;
   }
 
  private:
@@ -62,37 +45,76 @@ class TreeBuilder {
     size_t values = 0;
     size_t height = 0;
   };
+  // A list or a map whose end has not come yet.
+  struct Open {
+    YamlNode node;
+    YAML::anchor_t anchor = YAML::NullAnchor;
+    size_t values_before = 0;
+    size_t height = 0;
+  };
+
+  static size_t LineOf(const YAML::Mark& mark) { return static_cast<size_t>(std::max(mark.line, 0)) + 1; }
 
   [[noreturn]] void Fail(size_t line, std::string_view message) const {
     throw InputError(fmt::format("{}: {}", YamlNode{.source = source_, .line = line}.Place(), message));
   }
 
-  [[noreturn]] void FailSyntax() const {
-    if (parser_.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
-    if (parser_.error == YAML_READER_ERROR) {
-      const auto line = std::ranges::count(text_.substr(0, parser_.problem_offset), '\n') + 1;
-      Fail(static_cast<size_t>(line), fmt::format("not UTF-8 text: {}", parser_.problem));
+  [[noreturn]] void FailSyntax(const YAML::Exception& error, std::string_view text) const {
+    const size_t last_line =
+        static_cast<size_t>(std::ranges::count(text, '\n')) + (text.ends_with('\n') ? 0 : 1);
+    const size_t line = std::min(LineOf(error.mark), last_line);
+    std::string message = "not valid YAML: ";
+    message += error.msg == YAML::ErrorMsg::DOC_IN_SCALAR ? "a quotation is never closed" : error.msg;
+    if (!open_.empty() && open_.back().node.line != line && source_->is_file) {
+      const YamlNode& inner = open_.back().node;
+      message += fmt::format(", in the {} that starts on line {}", inner.kind == Kind::kMap ? "map" : "list",
+                             inner.line);
     }
-    const size_t line = parser_.problem_mark.line;
-    std::string message = fmt::format("not valid YAML: {}", parser_.problem);
-    if (parser_.context != nullptr) message += fmt::format(" {}", parser_.context);
-    if (parser_.context != nullptr && parser_.context_mark.line != line && source_->is_file) {
-      message += fmt::format(" that starts on line {}", parser_.context_mark.line + 1);
-    }
-    if (parser_.buffer.pointer != nullptr && *parser_.buffer.pointer == '\t') {
-      message += "; indent with spaces, not tabs";
-    }
-    Fail(line + 1, message);
+    if (text.find("\n\t") != std::string_view::npos) message += "; indent with spaces, not tabs";
+    Fail(line, message);
   }
 
-  yaml_event_type_t Advance() {
-    yaml_event_delete(&event_);
-    if (yaml_parser_parse(&parser_, &event_) == 0) FailSyntax();
-    return event_.type;
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    // yaml-cpp ends a document before a stray comma, and would then start one there for ever.
+    if (mark.pos == std::exchange(document_start_, mark.pos))
+      Fail(LineOf(mark), "not valid YAML: a stray character");
+  }
+  void OnDocumentEnd() override {}
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    // An empty value is marked at whatever follows it; it belongs on its key's line.
+    const bool is_value =
+        !open_.empty() && open_.back().node.kind == Kind::kMap && open_.back().node.items.size() % 2 == 1;
+    Begin(Kind::kNull, is_value ? open_.back().node.items.back()->line : LineOf(mark), anchor);
+    End();
+  }
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    const auto found = anchors_.find(anchor);
+    if (found == anchors_.end()) Fail(LineOf(mark), "the alias names no anchor that is complete above it");
+    Count(LineOf(mark), found->second.values, open_.size() + 1 + found->second.height);
+    Attach(found->second);
+  }
+  void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                const std::string& value) override {
+    Begin(Kind::kScalar, LineOf(mark), anchor);
+    Count(LineOf(mark), value.size() / kBytesPerValue, open_.size());
+    open_.back().node.text = value;
+    End();
+  }
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value /*style*/) override {
+    Begin(Kind::kList, LineOf(mark), anchor);
+  }
+  void OnSequenceEnd() override { End(); }
+  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value /*style*/) override {
+    Begin(Kind::kMap, LineOf(mark), anchor);
+  }
+  void OnMapEnd() override {
+    PairUp(open_.back().node);
+    End();
   }
 
-  void Count(size_t values, size_t depth) {
-    const size_t line = event_.start_mark.line + 1;
+  void Count(size_t line, size_t values, size_t depth) {
     values_ += values;
     if (depth > kMaxYamlDepth) Fail(line, fmt::format("nested deeper than the limit of {}", kMaxYamlDepth));
     if (values_ > kMaxYamlValues) {
@@ -100,39 +122,29 @@ class TreeBuilder {
     }
   }
 
-  // it.
-  Subtree ReadNode(size_t depth) {
-    YamlNode node{.source = source_, .line = event_.start_mark.line + 1};
-    if (event_.type == YAML_ALIAS_EVENT) {
-      const auto found = anchors_.find(Chars(event_.data.alias.anchor));
-      if (found == anchors_.end()) Fail(node.line, "the alias names no anchor that is complete above it");
-      Count(found->second.values, depth + found->second.height);
-      return found->second;
+  void Begin(Kind kind, size_t line, YAML::anchor_t anchor) {
+    open_.push_back({{.kind = kind, .source = source_, .line = line}, anchor, values_});
+    Count(line, 1, open_.size());
+  }
+
+  void End() {
+    Open ended = std::move(open_.back());
+    open_.pop_back();
+    const Subtree subtree{std::make_shared<const YamlNode>(std::move(ended.node)),
+                          values_ - ended.values_before, ended.height};
+    if (ended.anchor != YAML::NullAnchor) anchors_[ended.anchor] = subtree;
+    Attach(subtree);
+  }
+
+  void Attach(const Subtree& subtree) {
+    if (!open_.empty()) {
+      open_.back().height = std::max(open_.back().height, subtree.height + 1);
+      open_.back().node.items.push_back(subtree.node);
+    } else if (subtree.node->kind != Kind::kNull) {
+      if (root_->kind != Kind::kNull)
+        Fail(subtree.node->line, "a second YAML document; expected one in a file");
+      root_ = subtree.node;
     }
-    const size_t values_before = values_;
-    Count(1, depth);
-    std::string anchor;
-    size_t height = 0;
-    if (event_.type == YAML_SCALAR_EVENT) {
-      const auto& scalar = event_.data.scalar;
-      anchor = Chars(scalar.anchor);
-      node.text.assign(Chars(scalar.value), scalar.length);
-      node.kind = scalar.plain_implicit != 0 && SpellsNull(node.text) ? Kind::kNull : Kind::kScalar;
-      Count(scalar.length / kBytesPerValue, depth);
-    } else {
-      node.kind = event_.type == YAML_MAPPING_START_EVENT ? Kind::kMap : Kind::kList;
-      anchor = Chars(node.kind == Kind::kMap ? event_.data.mapping_start.anchor
-                                             : event_.data.sequence_start.anchor);
-      while (Advance() != YAML_MAPPING_END_EVENT && event_.type != YAML_SEQUENCE_END_EVENT) {
-        Subtree item = ReadNode(depth + 1);
-        height = std::max(height, item.height + 1);
-        node.items.push_back(std::move(item.node));
-      }
-      if (node.kind == Kind::kMap) PairUp(node);
-    }
-    Subtree subtree{std::make_shared<const YamlNode>(std::move(node)), values_ - values_before, height};
-    if (!anchor.empty()) anchors_[anchor] = subtree;
-    return subtree;
   }
 
   // Sorts a map's alternating keys and values apart.
@@ -164,12 +176,12 @@ class TreeBuilder {
     }
   }
 
-  std::string_view text_;
   std::shared_ptr<const YamlSource> source_;
-  yaml_parser_t parser_{};
-  yaml_event_t event_{};
-  std::map<std::string, Subtree> anchors_;
+  YamlNodePtr root_;
+  std::vector<Open> open_;
+  std::map<YAML::anchor_t, Subtree> anchors_;
   size_t values_ = 0;
+  int document_start_ = -1;
 };
 
 }  // namespace
@@ -179,7 +191,7 @@ std::string YamlNode::Place() const {
 }
 
 YamlNodePtr ParseYaml(std::string_view text, YamlSource source) {
-  return TreeBuilder(text, std::move(source)).Build();
+  return TreeBuilder(std::move(source)).Build(text);
 }
 
 }  // namespace hcclsim

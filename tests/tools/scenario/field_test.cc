@@ -53,7 +53,9 @@ TEST(Field, AliasesAndMergeKeys) {
 TEST(Field, RefusesBrokenAndOversizedYaml) {
   EXPECT_THAT(SyntaxRefusal("a: 1\nb: [1, 2\nc: 3\n"), HasSubstr("starts on line 2"));
   EXPECT_THAT(SyntaxRefusal("a:\n\tb: 1\n"), HasSubstr("not tabs"));
-  EXPECT_THAT(SyntaxRefusal("a: 1\nb: 1\xb5s\n"), HasSubstr("f.yaml:2: not UTF-8"));
+  EXPECT_THAT(SyntaxRefusal("a: 1\nb: \"open\n"),
+              HasSubstr("f.yaml:2: not valid YAML: a quotation is never closed"));
+  EXPECT_THAT(SyntaxRefusal(", a"), HasSubstr("f.yaml:1: not valid YAML"));
   EXPECT_THAT(SyntaxRefusal("a: 1\n---\na: 2\n"), HasSubstr("f.yaml:3: a second YAML document"));
   EXPECT_THAT(SyntaxRefusal("a: &x [*x]"), HasSubstr("names no anchor"));
   EXPECT_THAT(SyntaxRefusal(std::string(100'000, '[')), HasSubstr("nested deeper"));
