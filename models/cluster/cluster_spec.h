@@ -36,6 +36,8 @@ struct ClusterSpec {
   std::vector<Placement> ranks;
   // The pairs of device ids that have a cable in every server, when a topology file replaces the chip's mesh.
   std::optional<std::vector<std::pair<uint32_t, uint32_t>>> direct_links;
+  // With them, the device ids that reach the server's switch, sorted.
+  std::vector<uint32_t> switched_devices;
   FabricSpec fabric;
   std::vector<FaultSpec> faults;
   uint64_t seed = 1;

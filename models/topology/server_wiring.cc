@@ -74,7 +74,9 @@ void ServerWiring::AddSwitches(const ClusterSpec& cluster, const SwitchWiring& w
   const NodeId first = graph_.AddNodes(wiring.spans_superpod ? "superpod" : "server", members.size());
   for (hccl::RankId rank = 0; rank < graph_.ranks(); ++rank) {
     const uint32_t index = cluster.ranks[rank].*domain;
-    if (members[index] < 2) continue;
+    const bool has_port = !cluster.direct_links ||
+                          std::ranges::binary_search(cluster.switched_devices, cluster.ranks[rank].device);
+    if (members[index] < 2 || !has_port) continue;
     const NodeId node = first + index;
     switch_ports_[rank] = {node, graph_.AddCable({rank, node, wiring.link, wiring.type, Plane::kWiring})};
   }

@@ -99,7 +99,9 @@ void ReadTable(const Field& document, ClusterSpec& cluster, std::vector<std::str
     if (table.version != "2.0")
       topology.Fail("goes with a rank table of version 2.0; this one is " + table.version);
     const auto parse = [&](std::string_view text) { return hccl::ReadTopologyFile(text, table); };
-    cluster.direct_links = ReadTableFile(topology, warnings, parse).direct_links;
+    const auto wiring = ReadTableFile(topology, warnings, parse);
+    cluster.direct_links = wiring.direct_links;
+    cluster.switched_devices = wiring.switched;
   }
 }
 

@@ -57,8 +57,10 @@ TEST(Wiring, FollowsDirectLinksAndSuperpods) {
 
   cluster.chip.server_switch = {.link = TestLink(100), .spans_superpod = true};
   for (hccl::RankId rank = 6; rank < 9; ++rank) cluster.ranks[rank].superpod = 1;
+  cluster.switched_devices = {0, 1};
   Topology topology(cluster);
   EXPECT_EQ(Walk(topology, 0, 4, Plane::kWiring), "rank0 superpod0 rank4 2us");
+  EXPECT_FALSE(topology.AreWired(0, 5));
   EXPECT_FALSE(topology.AreWired(0, 6));
 }
 
