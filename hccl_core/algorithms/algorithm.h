@@ -11,9 +11,10 @@ namespace hccl {
 // How the algorithm serves an all-to-all.
 enum class PairOrder : uint8_t {
   kNone,
-  kTogether,   // As many peers at once as the chip allows.
-  kOneByOne,   // Step k sends to the member k ahead.
-  kPipelined,  // Inside modules and across them at once.
+  kTogether,        // As many peers at once as the chip allows.
+  kTogetherStaged,  // The same, but through the staging buffers of both ends.
+  kOneByOne,        // Step k sends to the member k ahead.
+  kPipelined,       // Inside modules and across them at once.
 };
 
 // What a team must be told of the cluster.
@@ -55,6 +56,8 @@ struct Algorithm {
   // Every move is of one slice, and all_gather delivers each slice once. Copies between the user's buffers
   // and the staging buffer can then run beside the steps, or fall away for leaf moves.
   bool overlaps_staging = false;
+  // All the same, the first strand copies its whole part of the input before it starts.
+  bool first_strand_loads_at_once = false;
   // Of every so many adjacent slices, a member then holds only one in its staging buffer.
   int (*slices_per_staged)(const Team& team) = nullptr;
 };

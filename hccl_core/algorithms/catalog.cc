@@ -26,6 +26,7 @@ const std::vector<Algorithm>& BuiltinAlgorithms() {
                                                      Ring8P(),
                                                      DoubleRing(),
                                                      Mesh(),
+                                                     StagedMesh(),
                                                      ConcurrentMesh(),
                                                      OneShot(),
                                                      OrderedMesh(),

@@ -11,6 +11,7 @@ Algorithm Ring();
 Algorithm Ring8P();
 Algorithm DoubleRing();
 Algorithm Mesh();
+Algorithm StagedMesh();
 Algorithm ConcurrentMesh();
 Algorithm OneShot();
 Algorithm OrderedMesh();

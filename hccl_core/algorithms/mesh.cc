@@ -50,6 +50,8 @@ Algorithm Mesh() {
           .slices_per_staged = [](const Team& team) { return team.size; }};
 }
 
+Algorithm StagedMesh() { return {.name = "staged_mesh", .all_to_all = PairOrder::kTogetherStaged}; }
+
 // Half of every transfer takes the direct link, and half goes through the switch.
 Algorithm ConcurrentMesh() {
   Algorithm mesh = Mesh();

@@ -40,6 +40,10 @@ Algorithm Ring8P() {
   return rings;
 }
 
-Algorithm DoubleRing() { return Rings("double_ring", {}, 2, MemberOfDoubleRing); }
+Algorithm DoubleRing() {
+  Algorithm rings = Rings("double_ring", {}, 2, MemberOfDoubleRing);
+  rings.first_strand_loads_at_once = true;
+  return rings;
+}
 
 }  // namespace hccl

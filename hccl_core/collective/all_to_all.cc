@@ -17,43 +17,92 @@ struct Span {
   bool Contains(RankId position) const { return position >= begin && position < end; }
 };
 
-// A walk over the distances 1, 2, ... within `peers`, `window` of them at a time.
+// A vector core tells its readers of its progress this often, so copying in and reading overlap closely.
+constexpr Bytes kAivPieceSize = 760 * kKiB;
+
+// A walk over the distances 1, 2, ... within `peers`, `window` of them at a time, once for each piece of the
+// blocks.
 struct Walk {
   Span peers;
   Span skipped;
   RankId window = 1;
   Bytes first_slot = 0;
   Bytes slot_size = 0;
+  // There are two sets of slots, so that a step's pieces can be copied in during the step before.
+  bool has_spare_slots = false;
+  bool always_lands = false;
   bool copies_own_block = false;
 };
 
-Steps RunWalk(const RankCall& rank, Walk walk, Strand& strand) {
-  const PairBlocks blocks(rank);
-  const Hierarchy& hierarchy = rank.communicator->hierarchy();
-  const RankId size = walk.peers.size();
-  const RankId place = hierarchy.position[rank.rank] - walk.peers.begin;
-  Exchange& exchange = rank.scratch->exchange;
-  if (walk.copies_own_block && blocks.To(rank.rank).size > 0) {
-    exchange.CopyBeside(
-        {blocks.To(rank.rank).address, blocks.From(rank.rank).address, blocks.To(rank.rank).size});
-  }
-  for (RankId first = 1; first == 1 || first < size; first += walk.window) {
+class Walker {
+ public:
+  Walker(const RankCall& rank, const Walk& walk)
+      : rank_(rank),
+        walk_(walk),
+        blocks_(rank),
+        hierarchy_(rank.communicator->hierarchy()),
+        windows_(std::max<Bytes>(1, DivideUp(walk.peers.size() - 1, walk.window))) {
     Bytes largest = 1;
-    for (Bytes piece = 0; piece * walk.slot_size < largest; ++piece) {
-      for (RankId distance = first; distance < std::min(size, first + walk.window); ++distance) {
-        const Bytes slot = walk.first_slot + ((distance - first) * walk.slot_size);
-        for (const bool sends : {true, false}) {
-          const RankId position = walk.peers.begin + ((place + (sends ? distance : size - distance)) % size);
-          if (walk.skipped.Contains(position)) continue;
-          const RankId peer = hierarchy.order[position];
-          const UserBytes block = sends ? blocks.To(peer) : blocks.From(peer);
-          largest = std::max(largest, block.size);
-          (sends ? SendPiece : ReceivePiece)(rank, peer, 0, block.Piece(piece, walk.slot_size), slot);
-        }
-      }
-      exchange.Emit(strand, rank.reduction());
-      co_yield StepDone{};
+    for (RankId position = walk.peers.begin; position < walk.peers.end; ++position) {
+      const RankId peer = hierarchy_.order[position];
+      if (peer != rank.rank && !walk.skipped.Contains(position))
+        largest = std::max({largest, blocks_.To(peer).size, blocks_.From(peer).size});
     }
+    steps_ = windows_ * DivideUp(largest, walk.slot_size);
+  }
+
+  Bytes steps() const { return steps_; }
+
+  void AddStep(Bytes step) const {
+    const UserBytes own = blocks_.To(rank_.rank);
+    if (step == 0 && walk_.copies_own_block && own.size > 0) {
+      rank_.scratch->exchange.CopyBeside({own.address, blocks_.From(rank_.rank).address, own.size});
+    }
+    ForPieces(step, false, [&](const StagedPiece& piece) { piece.Receive(walk_.always_lands); });
+    ForPieces(step, true,
+              [&](const StagedPiece& piece) { IsStagedEarly(step) ? piece.SendStaged() : piece.Send(); });
+    if (IsStagedEarly(step + 1))
+      ForPieces(step + 1, true, [](const StagedPiece& piece) { piece.StageBeside(); });
+  }
+
+ private:
+  // Only the vector cores also look ahead from one piece of the blocks to the next.
+  bool IsStagedEarly(Bytes step) const {
+    return walk_.has_spare_slots && step > 0 &&
+           (step % windows_ != 0 || rank_.plan->expansion == Expansion::kAiv);
+  }
+
+  template <typename Visit>
+  void ForPieces(Bytes step, bool sends, Visit visit) const {
+    const RankId size = walk_.peers.size();
+    const RankId place = hierarchy_.position[rank_.rank] - walk_.peers.begin;
+    const RankId first = 1 + (static_cast<RankId>(step % windows_) * walk_.window);
+    const Bytes slots_before = walk_.has_spare_slots ? step % 2 * walk_.window : 0;
+    for (RankId distance = first; distance < std::min(size, first + walk_.window); ++distance) {
+      const RankId position = walk_.peers.begin + ((place + (sends ? distance : size - distance)) % size);
+      const RankId peer = hierarchy_.order[position];
+      const UserBytes piece =
+          (sends ? blocks_.To(peer) : blocks_.From(peer)).Piece(step / windows_, walk_.slot_size);
+      if (piece.size == 0 || walk_.skipped.Contains(position)) continue;
+      visit(StagedPiece(rank_, peer, 0, piece,
+                        walk_.first_slot + ((slots_before + distance - first) * walk_.slot_size)));
+    }
+  }
+
+  const RankCall& rank_;
+  Walk walk_;
+  PairBlocks blocks_;
+  const Hierarchy& hierarchy_;
+  Bytes windows_;
+  Bytes steps_ = 0;
+};
+
+Steps RunWalk(const RankCall& rank, Walk walk, Strand& strand) {
+  const Walker walker(rank, walk);
+  for (Bytes step = 0; step < walker.steps(); ++step) {
+    walker.AddStep(step);
+    rank.scratch->exchange.Emit(strand, rank.reduction());
+    co_yield StepDone{};
   }
 }
 
@@ -93,17 +142,29 @@ Steps RunDirectAllToAll(const RankCall& rank, Strand& strand) {
     return RunWalk(rank, {.peers = all, .slot_size = room, .copies_own_block = true}, strand);
   }
   const Span near = NearPeers(rank);
-  const RankId window = std::min(rank.communicator->capabilities().peers_at_once, all.size() - 1);
+  const Capabilities& chip = rank.communicator->capabilities();
+  const bool on_aiv = rank.plan->expansion == Expansion::kAiv;
+  const bool always_lands = levels.front().algorithm->all_to_all == PairOrder::kTogetherStaged;
+  const bool has_spare_slots = !chip.network_inside_server && !always_lands;
   const bool has_far_peers = near.size() < all.size();
-  const Bytes slot_size = AlignDown(room / (window + (has_far_peers ? 1 : 0)));
-  const Walk near_walk{.peers = near, .window = window, .slot_size = slot_size, .copies_own_block = true};
+  const RankId window = std::min(
+      on_aiv ? std::max(Strand::kFullWidth, chip.peers_at_once) : chip.peers_at_once, all.size() - 1);
+  const RankId near_slots = has_spare_slots ? 2 * window : window;
+  Bytes slot_size = SlotSize(room, near_slots + (has_far_peers ? 1 : 0));
+  if (on_aiv && has_spare_slots) slot_size = std::min(slot_size, kAivPieceSize);
+  const Walk near_walk{.peers = near,
+                       .window = window,
+                       .slot_size = slot_size,
+                       .has_spare_slots = has_spare_slots,
+                       .always_lands = always_lands,
+                       .copies_own_block = true};
   if (!has_far_peers) return RunWalk(rank, near_walk, strand);
 
   std::vector<Steps> walks;
   walks.push_back(RunWalk(rank, near_walk, strand.Child(0, 2)));
-  walks.push_back(
-      RunWalk(rank, {.peers = all, .skipped = near, .first_slot = window * slot_size, .slot_size = slot_size},
-              strand.Child(1, 2)));
+  walks.push_back(RunWalk(
+      rank, {.peers = all, .skipped = near, .first_slot = near_slots * slot_size, .slot_size = slot_size},
+      strand.Child(1, 2)));
   return Interleave(strand, std::move(walks));
 }
 

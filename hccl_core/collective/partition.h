@@ -22,8 +22,9 @@ class Partition {
   Partition() = default;
 
   // HCCL's slicing: equal sizes rounded up to the alignment, so the last slices may be short or empty.
-  static Partition Aligned(Range range, int count) {
-    return Partition(range, count, AlignUp(DivideUp(range.size(), static_cast<Bytes>(count))), nullptr);
+  static Partition Aligned(Range range, int count, Bytes alignment = kSliceAlignment) {
+    return Partition(range, count, AlignUp(DivideUp(range.size(), static_cast<Bytes>(count)), alignment),
+                     nullptr);
   }
   static Partition Equal(Bytes slice_size, int count) {
     return Partition({0, slice_size * static_cast<Bytes>(count)}, count, slice_size, nullptr);

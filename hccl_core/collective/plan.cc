@@ -93,7 +93,9 @@ bool OverlapsStaging(const Branch& branch, const Communicator& communicator) {
   return algorithm.grouping == Grouping::kEqual || !UsesRdma(first, communicator);
 }
 
-void PlanStaging(Op op, Branch& branch, const Communicator& communicator) {
+void PlanStaging(const Call& call, Expansion expansion, Branch& branch, const Communicator& communicator) {
+  const Op op = call.op;
+  const Capabilities& chip = communicator.capabilities();
   if (op == Op::kBarrier || branch.stages.empty() || !OverlapsStaging(branch, communicator)) return;
   const Stage& first = branch.stages.front();
   const Stage& last = branch.stages.back();
@@ -101,11 +103,18 @@ void PlanStaging(Op op, Branch& branch, const Communicator& communicator) {
   branch.stores_as_it_goes = last.level == 0 && last.pass.goal == Goal::kAllGather;
 
   const Level& level = branch.levels.front();
+  const bool reads_from_neighbour = first.pass.schedule->lockstep && !chip.network_inside_server;
+  branch.reduces_into_output = branch.loads_as_it_goes && branch.stages.size() == 1 && reads_from_neighbour &&
+                               chip.ReducesInline(ReductionOf(call));
   const bool stages_less =
       branch.levels.size() == 1 && !HasRoot(op) && level.algorithm->slices_per_staged != nullptr;
-  if (stages_less)
-    branch.slices_per_staged =
-        level.algorithm->slices_per_staged({.size = level.size, .group_starts = level.group_starts});
+  if (!stages_less) return;
+  branch.slices_per_staged =
+      level.algorithm->slices_per_staged({.size = level.size, .group_starts = level.group_starts});
+  const Bytes room_per_slice =
+      communicator.staging_size() / static_cast<Bytes>(level.size / branch.slices_per_staged);
+  if (expansion != Expansion::kAiv && room_per_slice >= chip.direct_alignment)
+    branch.alignment = chip.direct_alignment;
 }
 
 Bytes RoundSize(Op op, const Branch& branch, const Communicator& communicator) {
@@ -115,9 +124,9 @@ Bytes RoundSize(Op op, const Branch& branch, const Communicator& communicator) {
   const Bytes ranks = communicator.size();
   Bytes size = room;
   if (HasBlocks(op)) {
-    size = AlignDown(room / (ranks / held));
+    size = AlignDown(room / (ranks / held), branch.alignment);
   } else if (held > 1) {
-    size = AlignDown(room / (ranks / held)) * ranks;
+    size = AlignDown(room / (ranks / held), branch.alignment) * ranks;
   }
   for (const Level& level : branch.levels) {
     const CollectRoom collect = level.algorithm->collect_room;
@@ -128,16 +137,17 @@ Bytes RoundSize(Op op, const Branch& branch, const Communicator& communicator) {
   return size;
 }
 
-Branch MakeBranch(Op op, std::vector<Level> levels, Bytes first_eighth, Bytes end_eighth, bool in_rank_order,
-                  const Communicator& communicator) {
+Branch MakeBranch(const Call& call, const Plan& plan, std::vector<Level> levels, Bytes first_eighth,
+                  Bytes end_eighth, const Communicator& communicator) {
+  const Op op = call.op;
   Branch branch{.levels = std::move(levels), .first_eighth = first_eighth, .end_eighth = end_eighth};
   if (!IsAllToAll(op)) {
     branch.stages = StagesOf(op, branch.levels);
-    if (HasBlocks(op) && !in_rank_order)
+    if (HasBlocks(op) && !plan.in_rank_order)
       branch.block_owners = BlockOwners(branch.levels, communicator.hierarchy());
-    PlanStaging(op, branch, communicator);
+    PlanStaging(call, plan.expansion, branch, communicator);
   }
-  branch.round_size = IsAllToAll(op) ? AlignDown(communicator.staging_size() / communicator.size())
+  branch.round_size = IsAllToAll(op) ? SlotSize(communicator.staging_size(), communicator.size())
                                      : RoundSize(op, branch, communicator);
   return branch;
 }
@@ -146,7 +156,8 @@ void CheckAllToAll(Op op, const std::vector<Level>& levels) {
   for (const Level& level : levels) {
     const PairOrder order = level.algorithm->all_to_all;
     if (order == PairOrder::kNone) Refuse(*level.algorithm, op, false);
-    if (order == PairOrder::kPipelined && levels.size() > 1) Refuse(*level.algorithm, op, true);
+    if ((order == PairOrder::kPipelined || order == PairOrder::kTogetherStaged) && levels.size() > 1)
+      Refuse(*level.algorithm, op, true);
   }
   if (levels.size() == 2 && levels.front().algorithm->all_to_all != PairOrder::kTogether)
     Refuse(*levels.front().algorithm, op, true);
@@ -178,8 +189,7 @@ Plan MakePlan(const Call& call, const Recipe& recipe, const Communicator& commun
 
   const std::vector<Level> across_first(levels.rbegin(), levels.rend());
   const auto add_branch = [&](const std::vector<Level>& order, Bytes first_eighth, Bytes end_eighth) {
-    plan.branches.push_back(
-        MakeBranch(call.op, order, first_eighth, end_eighth, plan.in_rank_order, communicator));
+    plan.branches.push_back(MakeBranch(call, plan, order, first_eighth, end_eighth, communicator));
     if (plan.branches.back().round_size > 0 || (IsAllToAll(call.op) && !Relays(levels))) return;
     throw InvalidParamsException(fmt::format("HCCL_BUFFSIZE leaves under {} bytes for each of {} ranks",
                                              kSliceAlignment, communicator.size()));

@@ -6,6 +6,7 @@
 
 #include "hccl_core/algorithms/passes.h"
 #include "hccl_core/collective/call.h"
+#include "hccl_core/types/alignment.h"
 #include "hccl_core/types/device_type.h"
 
 namespace hccl {
@@ -48,7 +49,10 @@ struct Branch {
   // The first stage reads the user's input as it goes, and the last writes the user's output.
   bool loads_as_it_goes = false;
   bool stores_as_it_goes = false;
+  // The last step of a reduce-scatter adds straight into the user's output.
+  bool reduces_into_output = false;
   int slices_per_staged = 1;
+  Bytes alignment = kSliceAlignment;  // Of a vector's slices.
 };
 
 // How all ranks run one call.

@@ -37,8 +37,9 @@ Steps RunLane(const RankCall& rank, Lane lane, Strand& strand) {
   std::ranges::stable_sort(lane.parcels, {}, &Parcel::distance);
   for (const Parcel& parcel : lane.parcels) {
     for (Bytes piece = 0; piece < DivideUp(parcel.bytes.size, lane.slot_size); ++piece) {
-      (lane.sends ? SendPiece : ReceivePiece)(rank, parcel.peer, lane.channel,
-                                              parcel.bytes.Piece(piece, lane.slot_size), lane.slot);
+      const StagedPiece staged(rank, parcel.peer, lane.channel, parcel.bytes.Piece(piece, lane.slot_size),
+                               lane.slot);
+      lane.sends ? staged.Send() : staged.Receive();
       rank.scratch->exchange.Emit(strand, rank.reduction());
       co_yield StepDone{};
     }
@@ -56,7 +57,7 @@ RankId SlotCount(const RankCall& rank) {
 Steps RunPointToPoint(const RankCall& rank, Strand& strand) {
   const RankId ranks = rank.communicator->size();
   const RankId slots = SlotCount(rank);
-  const Bytes slot_size = AlignDown(rank.communicator->staging_size() / slots);
+  const Bytes slot_size = SlotSize(rank.communicator->staging_size(), slots);
   const uint32_t channel = rank.call->op == Op::kBatchSendRecv ? kBatchChannel : kSingleChannel;
 
   std::map<std::pair<RankId, bool>, Lane> lanes;

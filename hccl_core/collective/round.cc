@@ -30,7 +30,7 @@ Round::Round(const RankCall& rank, const Branch& branch, Bytes index)
       staging_base_(rank.communicator->staging_size() / kEighths * branch.first_eighth) {
   const auto ranks = static_cast<int>(rank.communicator->size());
   if (!HasBlocks(rank.call->op)) {
-    partition_ = Partition::Aligned({0, PartOf(VectorSize(rank)).size()}, ranks);
+    partition_ = Partition::Aligned({0, PartOf(VectorSize(rank)).size()}, ranks, branch.alignment);
     staged_slice_size_ = partition_.Start(1);
     return;
   }

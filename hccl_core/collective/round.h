@@ -39,6 +39,9 @@ class Round {
     }
   }
 
+  // Of a range that is contiguous there, and not empty.
+  Address OutputAddress(Range range) const { return Locate(UserBuffer::kOutput, range); }
+
   // The copies that bring `range` into the staging buffer, or out of it.
   template <typename Visit>
   void ForCopies(UserBuffer buffer, Range range, Visit visit) const {

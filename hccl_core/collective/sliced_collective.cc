@@ -44,13 +44,15 @@ class Seat {
             .partition = Cut(round, stage.level, slices),
             .first_channel = static_cast<uint32_t>(branch_.first_eighth) * kChannelsPerBranch,
             .loads = branch_.loads_as_it_goes && &stage == &branch_.stages.front(),
-            .stores = branch_.stores_as_it_goes && &stage == &branch_.stages.back()};
+            .stores = branch_.stores_as_it_goes && &stage == &branch_.stages.back(),
+            .reduces_into_output = branch_.reduces_into_output};
   }
 
   // What this rank must copy in before the stages, or out after them.
   Range Copied(UserBuffer buffer, const Round& round) const {
     const bool input = buffer == UserBuffer::kInput;
-    if (input ? branch_.loads_as_it_goes : branch_.stores_as_it_goes) return {};
+    if (input ? branch_.loads_as_it_goes : branch_.stores_as_it_goes || branch_.reduces_into_output)
+      return {};
     const Range whole = round.partition().whole();
     const bool is_root = position_ == root_position_;
     switch (rank_.call->op) {
@@ -105,7 +107,7 @@ class Seat {
     for (size_t level = 0; level < depth; ++level) {
       range = Partition::Aligned(range, branch_.levels[level].size).Slice(MemberOf(position_, level));
     }
-    return Partition::Aligned(range, slices);
+    return Partition::Aligned(range, slices, branch_.alignment);
   }
 
   const RankCall& rank_;

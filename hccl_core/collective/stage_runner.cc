@@ -39,7 +39,7 @@ class StrandRunner {
 
   void EmitStep(int k) {
     if (stage_.loads) LoadAround(k);
-    if (stage_.stores) StoreArrivalsOf(k - 1, [&](Copy copy) { exchange_.CopyBeside(copy); });
+    if (stage_.stores) StoreAround(k);
     std::vector<Move>& moves = MovesOf(k, rank_.scratch->step);
     const bool takes_turns = stage_.team.ordered && stage_.pass.Reduces();
     if (takes_turns) std::ranges::stable_sort(moves, {}, &Move::turn);
@@ -122,6 +122,10 @@ class StrandRunner {
     return move.leaf && (stage_.loads || stage_.stores) && !link.port.IsRdma();
   }
 
+  bool EndsInOutput(const Move& move) const {
+    return stage_.reduces_into_output && !move.is_send && move.slices.first == stage_.team.self;
+  }
+
   void Add(const Move& move) {
     const auto& [first, count, part, parts] = move.slices;
     const int slices = stage_.partition.count();
@@ -160,8 +164,10 @@ class StrandRunner {
     } else if (move.is_send) {
       exchange_.Move(link, write, {staging_ + place, link.remote_scratch + arrival, range.size()});
     } else {
+      const Address target =
+          EndsInOutput(move) && range.size() > 0 ? round_.OutputAddress(range) : staging_ + arrival;
       exchange_.Move(link, inline_reduce ? READ_REDUCE : READ,
-                     {link.remote_scratch + place, staging_ + arrival, range.size()});
+                     {link.remote_scratch + place, target, range.size()});
     }
   }
 
@@ -196,7 +202,11 @@ class StrandRunner {
 
   // Each slice is brought in one step before it is first needed.
   void LoadAround(int k) {
-    if (k == 0) LoadFor(0, [&](Copy copy) { strand_.Emit(copy.AsInstruction()); });
+    if (k == 0) {
+      const bool loads_all = algorithm_.first_strand_loads_at_once && stage_.team.strand == 0;
+      for (int step = 0; step < (loads_all ? steps_ : 1); ++step)
+        LoadFor(step, [&](Copy copy) { strand_.Emit(copy.AsInstruction()); });
+    }
     if (k + 1 < steps_) LoadFor(k + 1, [&](Copy copy) { exchange_.CopyBeside(copy); });
   }
 
@@ -206,17 +216,26 @@ class StrandRunner {
       const auto slice = static_cast<size_t>(move.slices.first);
       if (loaded_[slice] || (move.is_send && TouchesUser(move, LinkTo(move.peer)))) continue;
       loaded_[slice] = true;
-      round_.ForCopies(UserBuffer::kInput, PartOfSlice(move.slices.first), emit);
+      const Range range = PartOfSlice(move.slices.first);
+      round_.ForCopies(UserBuffer::kInput, range, [&](Copy copy) {
+        if (EndsInOutput(move)) copy.target = round_.OutputAddress(range);
+        if (copy.source != copy.target) emit(copy);
+      });
     }
   }
 
-  // Before the first step, this member's own slice is what has arrived.
+  // What arrived in one step is copied out during the next. This member's own slice is there from the start,
+  // and an all-reduce copies it out between its two halves.
+  void StoreAround(int k) {
+    const auto beside = [&](Copy copy) { exchange_.CopyBeside(copy); };
+    if (k > 0) return StoreArrivalsOf(k - 1, beside);
+    round_.ForCopies(UserBuffer::kOutput, PartOfSlice(stage_.team.self), [&](Copy copy) {
+      rank_.call->op == Op::kAllReduce ? strand_.Emit(copy.AsInstruction()) : beside(copy);
+    });
+  }
+
   template <typename Emit>
   void StoreArrivalsOf(int k, Emit emit) {
-    if (k < 0) {
-      round_.ForCopies(UserBuffer::kOutput, PartOfSlice(stage_.team.self), emit);
-      return;
-    }
     for (const Move& move : MovesOf(k, rank_.scratch->other_step)) {
       if (move.is_send || TouchesUser(move, LinkTo(move.peer))) continue;
       round_.ForCopies(UserBuffer::kOutput, PartOfSlice(move.slices.first), emit);

@@ -16,6 +16,7 @@ struct RankStage {
   uint32_t first_channel = 0;
   bool loads = false;
   bool stores = false;
+  bool reduces_into_output = false;
 };
 
 // Turns the schedule's moves into transfers, with the staging copies that run beside them.

@@ -2,34 +2,31 @@
 
 namespace hccl {
 
-void SendPiece(const RankCall& rank, RankId peer, uint32_t channel, UserBytes piece, Bytes slot) {
-  if (piece.size == 0) return;
-  Exchange& exchange = rank.scratch->exchange;
-  const Link& link = rank.communicator->LinkBetween(rank.rank, peer, channel);
-  const bool needs_registered_source = link.port.IsRdma() && rank.communicator->capabilities().staged;
-  Address source = piece.address;
-  if (link.port.IsP2P() || needs_registered_source) {
-    source = rank.staging() + slot;
-    exchange.CopyBefore(link, {piece.address, source, piece.size});
-  }
-  if (link.port.IsP2P()) {
-    exchange.Serve(link);
-  } else {
-    exchange.Move(link, InstructionType::WRITE,
-                  {source, link.remote_scratch + rank.landing_offset() + slot, piece.size});
-  }
+void StagedPiece::Send() const {
+  if (NeedsStaging()) exchange_.CopyBefore(link_, CopyIn());
+  SendStaged();
 }
 
-void ReceivePiece(const RankCall& rank, RankId peer, uint32_t channel, UserBytes piece, Bytes slot) {
-  if (piece.size == 0) return;
-  Exchange& exchange = rank.scratch->exchange;
-  const Link& link = rank.communicator->LinkBetween(rank.rank, peer, channel);
-  if (link.port.IsP2P()) {
-    exchange.Move(link, InstructionType::READ, {link.remote_scratch + slot, piece.address, piece.size});
+void StagedPiece::StageBeside() const {
+  if (NeedsStaging()) exchange_.CopyBeside(CopyIn());
+}
+
+void StagedPiece::SendStaged() const {
+  if (link_.port.IsP2P()) return exchange_.Serve(link_);
+  const Address source = NeedsStaging() ? CopyIn().target : piece_.address;
+  exchange_.Move(link_, InstructionType::WRITE,
+                 {source, link_.remote_scratch + rank_.landing_offset() + slot_, piece_.size});
+}
+
+void StagedPiece::Receive(bool always_lands) const {
+  const Address landing = rank_.staging() + rank_.landing_offset() + slot_;
+  if (link_.port.IsP2P()) {
+    exchange_.Move(link_, InstructionType::READ,
+                   {link_.remote_scratch + slot_, always_lands ? landing : piece_.address, piece_.size});
   } else {
-    exchange.Serve(link);
-    exchange.CopyAfter(link, {rank.staging() + rank.landing_offset() + slot, piece.address, piece.size});
+    exchange_.Serve(link_);
   }
+  if (always_lands || !link_.port.IsP2P()) exchange_.CopyAfter(link_, {landing, piece_.address, piece_.size});
 }
 
 }  // namespace hccl

@@ -18,10 +18,37 @@ struct UserBytes {
   }
 };
 
-// A piece of a message passes through the slot at offset `slot`: in the sender's first half of the staging
-// buffer, the receiver's second half, or both, as the link requires. Both add to the rank's exchange, unless
-// it is empty.
-void SendPiece(const RankCall& rank, RankId peer, uint32_t channel, UserBytes piece, Bytes slot);
-void ReceivePiece(const RankCall& rank, RankId peer, uint32_t channel, UserBytes piece, Bytes slot);
+// A piece of a message on its way through the slot at offset `slot`: in the sender's first half of the
+// staging buffer, the receiver's second half, or both, as the link requires. It adds to the rank's exchange.
+class StagedPiece {
+ public:
+  // `piece` is not empty.
+  StagedPiece(const RankCall& rank, RankId peer, uint32_t channel, UserBytes piece, Bytes slot)
+      : rank_(rank),
+        exchange_(rank.scratch->exchange),
+        link_(rank.communicator->LinkBetween(rank.rank, peer, channel)),
+        piece_(piece),
+        slot_(slot) {}
+
+  void Send() const;
+  // Send() in two steps, so that the copy can run beside the step before.
+  void StageBeside() const;
+  void SendStaged() const;
+
+  // `always_lands`: also where it could be read straight into the user's buffer.
+  void Receive(bool always_lands = false) const;
+
+ private:
+  bool NeedsStaging() const {
+    return link_.port.IsP2P() || (link_.port.IsRdma() && rank_.communicator->capabilities().staged);
+  }
+  Copy CopyIn() const { return {piece_.address, rank_.staging() + slot_, piece_.size}; }
+
+  const RankCall& rank_;
+  Exchange& exchange_;
+  const Link& link_;
+  UserBytes piece_;
+  Bytes slot_;
+};
 
 }  // namespace hccl

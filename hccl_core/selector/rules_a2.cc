@@ -50,6 +50,7 @@ ChipRules RulesForA2() {
           {kAllReduce, {kModuleSize > 2, kSize < 512 * kKiB}, {"mesh", kLevel1}, Mode::kPlain, kSmallExecutor},
           {kReduceScatter, {kSizeTimesRanks < 512 * kKiB}, {"mesh", kLevel1}, Mode::kPlain, kSmallExecutor},
           {kSliced, {}, {"mesh", kLevel1}},
+          {{Op::kAllToAll, Op::kAllToAllVC}, {kModules == 1, kTotalInBuffers <= 1}, {"staged_mesh"}},
           {kAnyAllToAll, {kModules > 1, kModuleSize > 1, kEqualModules, kBuffer >= 80 * kMiB, !kAskedNhr, !kAskedNb, !kAskedPairwise},
            {"pipeline"}},
       } + ModularAllToAll(),

@@ -23,6 +23,8 @@ Table OnVectorCores() {
       {kBroadcast, {kServers == 1, kBuffer >= 16 * kMiB, kSize <= 190 * kKiB}, {"star"}},
       {kBroadcast, {kServers == 1, kBuffer >= 16 * kMiB, kSize <= 4 * kGiB}, {"mesh"}},
       {kAllToAll, {kServers == 1, kBuffer >= 8 * kMiB, kSize <= 512 * kKiB}, {"mesh"}},
+      {kAllToAll, {kServers == 1, kBuffer >= 8 * kMiB}, {"mesh"}, kOnAiv,
+       "HCCL keeps only all_to_all_v on the vector cores at this size, and only that has been measured"},
 
       {kAllReduce, {kServers > 1, !kDeterministic, kRanks <= 8, kSize <= 512 * kKiB}, {"mesh"}},
       {kAllReduce, {kServers > 1, !kDeterministic, kRanks > 8, kSize < 8 * kMiB}, {"mesh"}},

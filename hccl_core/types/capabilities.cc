@@ -30,6 +30,7 @@ constexpr Capabilities kA2 = {
     .inline_ops = {ReduceOp::SUM, ReduceOp::MAX, ReduceOp::MIN},
     .module_size = 8,
     .direct_access = DirectAccess::kOneLevel,
+    .direct_alignment = kTunedAlignment,
 };
 
 constexpr Capabilities kA3 = [] {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "hccl_core/types/alignment.h"
 #include "hccl_core/types/data_type.h"
 #include "hccl_core/types/device_type.h"
 #include "hccl_core/types/enum_set.h"
@@ -38,6 +39,8 @@ struct Capabilities {
   Bytes largest_network_request = 2 * kGiB;
   Expansion expansion = Expansion::kHost;
   DirectAccess direct_access = DirectAccess::kNever;
+  // Of slices that go straight between the user's buffers and a peer.
+  Bytes direct_alignment = kSliceAlignment;
   // A reduce-scatter starts inside the modules, and an all-gather ends there.
   bool scatters_inside_first = false;
   bool always_deterministic = false;

@@ -42,7 +42,13 @@ struct ExpansionCosts {
   Duration host_per_call;  // On the host thread, which runs ahead of the device.
   Duration host_per_task;
   Duration call_start;  // On the stream, before the call's first task.
-  Duration per_task;    // On the stream, for every task.
+  // On the AI CPU, which writes a call's tasks while the first of them already run.
+  Duration expand_per_call;
+  Duration expand_per_task;
+  Duration per_task;  // On the device's one scheduler, which all its streams share.
+  // The most that one stream moves over a direct link, and through a switch: it has only so much in flight.
+  Bandwidth stream_rate_direct = Bandwidth::Unlimited();
+  Bandwidth stream_rate_switched = Bandwidth::Unlimited();
 };
 
 struct DeviceCosts {
@@ -54,7 +60,10 @@ struct DeviceCosts {
   Bandwidth kernel_reduce = Bandwidth::Unlimited();  // Reductions that SDMA cannot do.
   double inline_reduce_efficiency = 1;               // The rate of a reducing SDMA task over that of a copy.
   double rdma_efficiency = 1;                        // Payload bytes over wire bytes.
-  bool instant_notifies = false;                     // A notify does not wait out its path's latency.
+  // SDMA splits its packets where source and target differ modulo 16 KiB. This much more then crosses the
+  // path, and as much again goes back as requests.
+  double unaligned_overhead = 0;
+  bool instant_notifies = false;  // A notify does not wait out its path's latency.
 };
 
 // A kind of server: its wiring, and what its devices' work costs.

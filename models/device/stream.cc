@@ -66,6 +66,9 @@ bool Stream::RunQueued() {
     } else if (phase != Phase::kMoving && StartMoving(*task)) {
       phase = Phase::kMoving;
       break;
+    } else if (earliest_end_ > now) {
+      machine_.engine.At(earliest_end_, {this});
+      break;
     } else if (hccl::IsRecord(task->kind)) {
       machine_.notifies.Record(*task);
     } else if (MovesOverWire(task->kind)) {
@@ -82,7 +85,9 @@ bool Stream::RunQueued() {
 }
 
 inline Duration Stream::SetupOf(const Task& task) {
-  const Duration setup = costs_->SetupOf(task.kind);
+  Duration setup = costs_->SetupOf(task.kind);
+  if (costs_->scheduling() > Duration{})
+    setup += machine_.devices[rank_].Schedule(machine_.engine.now(), costs_->scheduling());
   if (task.kind < TaskKind::kKernelReduce || task.kind > TaskKind::kWriteReduce) return setup;
   if (task.kind == TaskKind::kKernelReduce)
     return setup + machine_.chip.device.kernel_reduce.TimeFor(static_cast<double>(task.size));
@@ -104,13 +109,26 @@ bool Stream::StartMoving(const Task& task) {
       static_cast<double>(task.size) / (hccl::Reduces(task.kind) ? device.inline_reduce_efficiency : 1);
   if (MovesOverWire(task.kind) ||
       (task.kind == TaskKind::kPeerRecord && !machine_.interconnect.IsUp(task.connection))) {
-    machine_.interconnect.Send(task.connection, DirectionOf(task), bytes, {this});
+    StartOverWire(task, bytes);
     return true;
   }
   const bool uses_memory = task.kind == TaskKind::kLocalCopy || task.kind == TaskKind::kLocalReduce;
   if (!uses_memory || device.copy == Bandwidth::Unlimited()) return false;
   machine_.interconnect.CopyInside(rank_, bytes, {this});
   return true;
+}
+
+void Stream::StartOverWire(const Task& task, double bytes) {
+  Interconnect& interconnect = machine_.interconnect;
+  const Direction direction = DirectionOf(task);
+  const double overhead = bytes * costs_->OverheadOf(task);
+  interconnect.Send(task.connection, direction, bytes + overhead, {this});
+  if (overhead > 0)
+    interconnect.Burden(task.connection, direction == Direction::kIn ? Direction::kOut : Direction::kIn,
+                        overhead);
+  const bool switched = interconnect.connections().PathOf(task.connection, direction).hop_count > 1;
+  earliest_end_ =
+      machine_.engine.now() + costs_->StreamRate(switched).TimeFor(static_cast<double>(task.size));
 }
 
 void Stream::OnCompletion(const Task& request, uint32_t label, Duration start) {

@@ -49,6 +49,7 @@ class Stream final : sim::Handler, CompletionListener {
   bool RunQueued();
   void PostObserved(const hccl::Task& task);
   bool StartMoving(const hccl::Task& task);
+  void StartOverWire(const hccl::Task& task, double bytes);
 
   TaskEvent EventOf(const hccl::Task& task, Duration start);
   void Report(const TaskEvent& event) const;
@@ -58,6 +59,7 @@ class Stream final : sim::Handler, CompletionListener {
   TaskSource& source_;
   const TaskCosts* costs_ = nullptr;
   Duration task_start_;
+  Duration earliest_end_;  // Of a transfer, at the stream's own rate.
   uint64_t tasks_ = 0;
   hccl::RankId rank_;
   Notifies::WaiterId waiter_;

@@ -20,7 +20,7 @@ Runtime::Runtime(const ClusterSpec& cluster, const hccl::Settings& settings, Net
     : machine(cluster, settings, network), hosts(cluster.ranks.size()) {
   for (ExpansionCosts& costs : machine.chip.expansion) {
     if (!host_time) costs.host_per_call = costs.host_per_task = {};
-    task_costs.emplace_back(machine.chip.device, costs);
+    task_costs.emplace_back(machine.chip, static_cast<hccl::Expansion>(task_costs.size()));
   }
 }
 
@@ -68,6 +68,7 @@ void UserStream::Launch() {
   const Job& job = *work.job;
   hccl::Communicator& communicator = job.group->communicator;
   tasks_ = 0;
+  launched_ = runtime_.machine.engine.now();
   queues_.Activate(queues_[0]);
   if (job.call) {
     const hccl::RankCall call{&communicator,
@@ -109,8 +110,8 @@ void UserStream::StartActivatedStreams() {
   queues_.activated().clear();
 }
 
-// The device runs a call's tasks as the host launches them, so the call cannot end before the last is
-// launched.
+// The device runs a call's tasks as the host or the AI CPU writes them, so it cannot end before the last is
+// written.
 void UserStream::OnIdle(uint64_t tasks) {
   tasks_ += tasks;
   if (--busy_streams_ > 0) return;
@@ -118,7 +119,9 @@ void UserStream::OnIdle(uint64_t tasks) {
   HostClock& host = runtime_.hosts[rank_];
   host.tasks_launched += Costs().host_per_task * static_cast<int64_t>(tasks_);
   sim::Engine& engine = runtime_.machine.engine;
-  engine.At(std::max(engine.now(), Current()->time + host.tasks_launched), {this, kEnd});
+  const Duration expanded =
+      launched_ + Costs().expand_per_call + (Costs().expand_per_task * static_cast<int64_t>(tasks_));
+  engine.At(std::max({engine.now(), Current()->time + host.tasks_launched, expanded}), {this, kEnd});
 }
 
 void UserStream::End() {

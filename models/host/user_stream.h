@@ -71,6 +71,7 @@ class UserStream final : sim::Handler, TaskSource {
 
   // Of the current work.
   Duration start_;
+  Duration launched_;
   hccl::BufferSet buffers_;
   uint32_t busy_streams_ = 0;
   uint64_t tasks_ = 0;

@@ -10,9 +10,9 @@
 namespace hcclsim {
 namespace {
 
-// The low bits of an event's tag; the rest is a fault's number or a transfer's slot.
-enum class Event : uint8_t { kFaultChanges, kTransferDone, kPatienceEnds, kReroute };
-constexpr uint32_t kEventKinds = 4;
+// An event's tag is one of these, and a fault's number or a transfer's slot.
+enum class Event : uint8_t { kFaultChanges, kTransferDone, kPatienceEnds, kReroute, kNothing };
+constexpr uint32_t kEventKinds = 5;
 
 uint32_t Tag(Event event, size_t index) {
   return (static_cast<uint32_t>(index) * kEventKinds) + static_cast<uint32_t>(event);
@@ -51,6 +51,8 @@ Interconnect::Interconnect(sim::Engine& engine, const ClusterSpec& cluster, Netw
 void Interconnect::Handle(uint32_t tag) {
   const uint32_t index = tag / kEventKinds;
   switch (static_cast<Event>(tag % kEventKinds)) {
+    case Event::kNothing:
+      break;
     case Event::kFaultChanges:
       ApplyFaultsOf(topology_.CableOfFault(index));
       break;
@@ -68,6 +70,10 @@ void Interconnect::Handle(uint32_t tag) {
       }
       break;
   }
+}
+
+void Interconnect::Burden(hccl::ConnectionId connection, Direction direction, double bytes) {
+  Send(connection, direction, bytes, {this, Tag(Event::kNothing, 0)});
 }
 
 // Where faults on one cable overlap, the one that began last holds.

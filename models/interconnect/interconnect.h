@@ -31,6 +31,8 @@ class Interconnect final : sim::Handler {
       network_->Start(connections_.PathOf(connection, direction).Hops(), bytes, done);
     }
   }
+  // Loads a path with bytes that nobody waits for.
+  void Burden(hccl::ConnectionId connection, Direction direction, double bytes);
   // Whether a notify would get through now.
   bool IsUp(hccl::ConnectionId connection) {
     return !has_outages_ || connections_.PathOf(connection, Direction::kOut).IsUp();

@@ -190,6 +190,7 @@ TEST(AllReduceExactness, EveryAlgorithmAtOneToSeventeenRanks) {
   const ChipProfile chip = LoadChip("ideal");
   sim::Random random(1);
   for (const hccl::Algorithm& algorithm : hccl::BuiltinAlgorithms()) {
+    if (algorithm.name == "staged_mesh") continue;  // It is an all-to-all only.
     for (uint32_t ranks = 1; ranks <= 17; ++ranks) {
       const Call call{
           .data_type = hccl::DataType::INT32, .count = 1009, .algorithm = {std::string(algorithm.name)}};

@@ -31,8 +31,11 @@ void ReadValue(const Field& field, Bandwidth& value) {
 }
 
 void ReadValue(const Field& field, double& value) {
+  // Only an overhead, which is none by default, may be none.
+  const bool is_overhead = value == 0;
   value = field.Percentage();
-  if (value < 1e-4 || value > 1) field.Fail("expected an efficiency from 0.01% to 100%");
+  if (is_overhead && value > 1) field.Fail("expected an overhead from 0% to 100%");
+  if (!is_overhead && (value < 1e-4 || value > 1)) field.Fail("expected an efficiency from 0.01% to 100%");
 }
 
 // Reads the parameters whose keys start with `prefix` from `map`, which may also hold `keys`.
@@ -99,6 +102,7 @@ std::vector<ChipParameter> ParametersOf(ChipProfile& chip) {
       {"device.kernel_reduce", &device.kernel_reduce},
       {"device.inline_reduce_efficiency", &device.inline_reduce_efficiency},
       {"device.rdma_efficiency", &device.rdma_efficiency},
+      {"device.unaligned_overhead", &device.unaligned_overhead},
       {"device.instant_notifies", &device.instant_notifies},
   };
   for (size_t mode = 0; mode < chip.expansion.size(); ++mode) {
@@ -107,7 +111,11 @@ std::vector<ChipParameter> ParametersOf(ChipProfile& chip) {
     table.push_back({section + "host_per_call", &costs.host_per_call});
     table.push_back({section + "host_per_task", &costs.host_per_task});
     table.push_back({section + "call_start", &costs.call_start});
+    table.push_back({section + "expand_per_call", &costs.expand_per_call});
+    table.push_back({section + "expand_per_task", &costs.expand_per_task});
     table.push_back({section + "per_task", &costs.per_task});
+    table.push_back({section + "stream_rate_direct", &costs.stream_rate_direct});
+    table.push_back({section + "stream_rate_switched", &costs.stream_rate_switched});
   }
   AddLink(table, "nic", chip.nic, chip.nic_type);
   if (chip.mesh) {
