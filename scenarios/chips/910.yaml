@@ -5,18 +5,16 @@ aliases: [910A, Ascend910, Ascend910A, 910ProA, 910ProB, 910PremiumA, Ascend910P
 family: "910"
 devices_per_server: 8
 max_devices_per_server: 8
-mesh: {devices: 4, type: HCCS, bandwidth: 18GB/s, latency: 0.5us}   # msprof's nominal rate; latency assumed
-switch: {type: PCIE, bandwidth: 20GB/s, latency: 0.5us}             # msprof's nominal rate; latency assumed
-nic: {type: ROCE, bandwidth: 100Gbps, latency: 3us}                 # with the doorbell, the profiler's 7 us a send
+mesh: {devices: 4, type: HCCS, bandwidth: 14GB/s, latency: 0.5us}
+switch: {type: PCIE, bandwidth: 14GB/s, latency: 0.5us}
+nic: {type: ROCE, bandwidth: 100Gbps, latency: 3us}
 device:
-  remote_notify: 1us          # HCCL's profiler estimate
-  doorbell: 1us               # assumed
-  sdma_setup: 0.6us           # HCCL's profiler estimate
-  kernel_setup: 0.6us         # HCCL's profiler estimate
-  copy: 585GB/s               # HCCL's selector constant for A3
-  kernel_reduce: 10GB/s       # HCCL's profiler estimate
-  rdma_efficiency: 96%        # HCCL's profiler estimate: 12 of 12.5 GB/s
+  remote_notify: 0.25us
+  doorbell: 1us
+  sdma_setup: 0.6us
+  kernel_setup: 0.6us
+  copy: 270GB/s
+  kernel_reduce: 10GB/s
+  rdma_efficiency: 96%
 expansion:
-  host: {per_task: 0.5us}     # HCCL's profiler estimate for a notify on the chip
-  ai_cpu: {per_task: 0.5us}
-  aiv: {per_task: 0.5us}
+  host: {per_task: 0.1us}

@@ -6,18 +6,20 @@ aliases: [910B, 910B1, 910B2, 910B2C, 910B3, 910B4, Ascend910B, Ascend910B1, Asc
 family: a2
 devices_per_server: 8
 max_devices_per_server: 16
-mesh: {devices: 8, type: HCCS, bandwidth: 18.3GB/s, latency: 0.5us}   # HCCL's selector constant; latency assumed
-switch: {type: PCIE, bandwidth: 54.4GB/s, latency: 0.5us}             # HCCL's selector constant; latency assumed
-nic: {type: ROCE, bandwidth: 200Gbps, latency: 3us}                   # with the doorbell, the profiler's 7 us a send
+mesh: {devices: 8, type: HCCS, bandwidth: 19.3GB/s, latency: 0.5us}
+switch: {type: PCIE, bandwidth: 54.4GB/s, latency: 0.5us}
+nic: {type: ROCE, bandwidth: 200Gbps, latency: 3us}
 device:
-  remote_notify: 1us          # HCCL's profiler estimate
-  doorbell: 1us               # assumed
-  sdma_setup: 0.6us           # HCCL's profiler estimate
-  kernel_setup: 0.6us         # HCCL's profiler estimate
-  copy: 585GB/s               # HCCL's selector constant for A3
-  kernel_reduce: 10GB/s       # HCCL's profiler estimate
-  rdma_efficiency: 96%        # HCCL's profiler estimate: 12 of 12.5 GB/s
+  remote_notify: 0.7us
+  doorbell: 1us
+  sdma_setup: 0.6us
+  kernel_setup: 0.6us
+  copy: 650GB/s
+  kernel_reduce: 10GB/s
+  inline_reduce_efficiency: 95%
+  unaligned_overhead: 17%
+  rdma_efficiency: 97%
 expansion:
-  host: {per_task: 0.5us}     # HCCL's profiler estimate for a notify on the chip
+  host: {host_per_call: 30us, host_per_task: 0.7us, call_start: 8us, per_task: 0.6us}
   ai_cpu: {per_task: 0.5us}
-  aiv: {per_task: 0.5us}
+  aiv: {per_task: 0.03us}

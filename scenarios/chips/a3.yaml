@@ -6,19 +6,19 @@ aliases: [910C, "910_93", Ascend910C, Ascend910_93, Ascend910_9391, Ascend910_93
 family: a3
 devices_per_server: 16
 max_devices_per_server: 16
-mesh: {devices: 2, type: SIO, bandwidth: 204GB/s, latency: 0.5us}   # HCCL's selector constant; latency assumed
-# Seven switch planes at the selector's 18.3 GB/s; latency assumed.
-switch: {type: HCCS_SW, bandwidth: 128.1GB/s, latency: 0.5us, spans_superpod: true}
-nic: {type: ROCE, bandwidth: 200Gbps, latency: 3us}                 # with the doorbell, the profiler's 7 us a send
+mesh: {devices: 2, type: SIO, bandwidth: 160GB/s, latency: 0.2us}
+switch: {type: HCCS_SW, bandwidth: 122GB/s, latency: 0.3us, spans_superpod: true}
+nic: {type: ROCE, bandwidth: 200Gbps, latency: 3us}
 device:
-  remote_notify: 1us          # HCCL's profiler estimate
-  doorbell: 1us               # assumed
-  sdma_setup: 0.6us           # HCCL's profiler estimate
-  kernel_setup: 0.6us         # HCCL's profiler estimate
-  copy: 585GB/s               # HCCL's selector constant
-  kernel_reduce: 10GB/s       # HCCL's profiler estimate
-  rdma_efficiency: 96%        # HCCL's profiler estimate: 12 of 12.5 GB/s
+  remote_notify: 0.4us
+  doorbell: 1us
+  sdma_setup: 0.2us
+  kernel_setup: 0.6us
+  copy: 625GB/s
+  kernel_reduce: 10GB/s
+  inline_reduce_efficiency: 99%
+  rdma_efficiency: 95%
 expansion:
-  host: {per_task: 0.5us}     # HCCL's profiler estimate for a notify on the chip
-  ai_cpu: {per_task: 0.5us}
-  aiv: {per_task: 0.5us}
+  host: {per_task: 0.5us}
+  ai_cpu: {call_start: 5us, expand_per_call: 130us, expand_per_task: 0.4us, per_task: 0.3us}
+  aiv: {call_start: 1.5us, per_task: 0.03us, stream_rate_direct: 75GB/s, stream_rate_switched: 45GB/s}
