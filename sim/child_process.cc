@@ -30,8 +30,7 @@ struct Header {
 };
 
 int Checked(int result) {
-  if (result < 0)
-    throw std::system_error(errno, std::generic_category(), "cannot start a process for SimGrid");
+  if (result < 0) throw std::system_error(errno, std::generic_category(), "cannot start a child process");
   return result;
 }
 
@@ -100,7 +99,7 @@ ChildProcess::Descriptor::~Descriptor() {
   if (number >= 0) close(number);
 }
 
-ChildProcess::ChildProcess(const Server& server) {
+ChildProcess::ChildProcess(const Server& server, std::string name) : name_(std::move(name)) {
   const std::scoped_lock lock(SimGridMutex());
   SimGridEngine();
   output_.number = Checked(memfd_create("simgrid", MFD_CLOEXEC));
@@ -144,10 +143,16 @@ std::string ChildProcess::CauseOfDeath() {
 }
 
 Message ChildProcess::Ask(const Message& question) {
-  if (Send(socket_.number, question.bytes(), false)) {
-    if (std::optional<Message> answer = Receive(socket_.number)) return std::move(*answer);
-  }
-  throw Unsupported(fmt::format("SimGrid's process ended: {}", CauseOfDeath()));
+  Put(question);
+  return Answer();
+}
+
+// If the child has gone, Answer says why.
+void ChildProcess::Put(const Message& question) const { Send(socket_.number, question.bytes(), false); }
+
+Message ChildProcess::Answer() {
+  if (std::optional<Message> answer = Receive(socket_.number)) return std::move(*answer);
+  throw Unsupported(fmt::format("{} ended: {}", name_, CauseOfDeath()));
 }
 
 }  // namespace hcclsim::sim

@@ -6,6 +6,7 @@
 #include <simgrid/s4u/Engine.hpp>
 #include <simgrid/s4u/NetZone.hpp>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace hcclsim::sim {
@@ -46,6 +47,8 @@ std::recursive_mutex& SimGridMutex() {
 }
 
 void AllowMorePlatforms() {
+  static bool allowed = false;  // A child's child inherits it.
+  if (std::exchange(allowed, true)) return;
   SimGridEngine().seal_platform();
   // SimGrid gives its models to the first zone, and then only from parent to child.
   simgrid::s4u::NetZone::on_creation_cb([](const simgrid::s4u::NetZone& created) {
