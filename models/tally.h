@@ -19,8 +19,9 @@ struct Tally {
     return (task.size * 64) + (2 * static_cast<uint64_t>(task.kind)) + 1;
   }
   void Note(hccl::RankId rank, Duration time, uint64_t weight) {
-    digest +=
-        weight * sim::Scramble(static_cast<uint64_t>(time.ps) + ((uint64_t{rank} + 1) * sim::kGoldenGamma));
+    const uint64_t moment =
+        (static_cast<uint64_t>(time.ps) + (uint64_t{rank} << 47U) + 1) * sim::kGoldenGamma;
+    digest += weight * (moment ^ (moment >> 29U));
   }
 };
 

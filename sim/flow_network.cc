@@ -40,27 +40,30 @@ class FlowNetwork final : public Network, Handler {
   [[gnu::flatten]] FlowId Start(std::span<const Hop> hops, double bytes, Callback done) override {
     const FlowId id = NewFlow();
     Flow& flow = flows_[id];
-    flow = {.hops = hops.data(),
-            .handler = done.handler,
-            .bytes_left = bytes,
-            .rated_at = engine_.now(),
-            .tag = done.tag,
-            .hop_count = static_cast<uint32_t>(hops.size())};
+    flow.hops = hops.data();
+    flow.hop_count = static_cast<uint32_t>(hops.size());
+    flow.handler = done.handler;
+    flow.tag = done.tag;
+    flow.rate = 0;
+    flow.bytes_left = bytes;
+    flow.rated_at = engine_.now();
+    flow.owner = kReleased;
     bool alone = true;
     double rate = std::numeric_limits<double>::infinity();
     LinkId slowest = 0;
     for (const Hop& hop : hops) {
       Link& link = links_[hop.link];
       alone = alone && link.members.empty();
-      link.members.push_back({id, hop.share});
-      const double limit = link.capacity / hop.share;
+      link.members.emplace_back() = {id, hop.share};
+      const double limit = hop.share == 1 ? link.capacity : link.capacity / hop.share;
       if (limit < rate) {
         rate = limit;
         slowest = hop.link;
       }
     }
     if (alone) {
-      Fix(flow, slowest, rate);
+      flow.owner = slowest;
+      SetRate(flow, rate);
       WakeAt(slowest, flow.finish);
     } else {
       for (const Hop& hop : hops) MarkChanged(hop.link);
@@ -80,7 +83,7 @@ class FlowNetwork final : public Network, Handler {
   static constexpr LinkId kReleased = kInstantEnd;
   static constexpr LinkId kRetired = kInstantEnd - 1;
 
-  struct Flow {
+  struct alignas(64) Flow {
     const Hop* hops = nullptr;
     Handler* handler = nullptr;
     double rate = 0;        // Bytes per picosecond.
@@ -99,7 +102,7 @@ class FlowNetwork final : public Network, Handler {
     float share;
   };
 
-  struct Link {
+  struct alignas(64) Link {
     std::vector<Member> members;
     double capacity = 0;
     // When this link next looks for finished flows among those that it owns.
@@ -124,7 +127,7 @@ class FlowNetwork final : public Network, Handler {
 
   static double PerPicosecond(Bandwidth rate) { return rate.bytes_per_second / kPicosecondsPerSecond; }
 
-  void Handle(uint32_t tag) override {
+  [[gnu::flatten]] void Handle(uint32_t tag) override {
     if (tag != kInstantEnd) {
       FinishFlowsOf(tag);
     } else if (!changed_.empty()) {
@@ -175,26 +178,38 @@ class FlowNetwork final : public Network, Handler {
     (still_listed ? retired_ : free_flows_).push_back(id);
   }
 
-  [[gnu::flatten]] void FinishFlowsOf(LinkId id) {
+  void FinishFlowsOf(LinkId id) {
     Link& link = links_[id];
     if (link.wake != engine_.now()) return;
     link.wake = Duration::Never();
+    if (link.members.size() == 1 && IsFinished(flows_[link.members.front().flow], id))
+      return Finish(link.members.front().flow);
+    FinishSharedFlowsOf(id);
+  }
+
+  bool IsFinished(const Flow& flow, LinkId owner) const {
+    return flow.owner == owner && flow.finish <= engine_.now();
+  }
+
+  void Finish(FlowId id) {
+    const Callback done{flows_[id].handler, flows_[id].tag};
+    Retire(id);
+    done();
+  }
+
+  [[gnu::noinline]] void FinishSharedFlowsOf(LinkId id) {
+    const Link& link = links_[id];
     const Flow* next = nullptr;
     for (const Member& member : link.members) {
       const Flow& flow = flows_[member.flow];
-      if (flow.owner != id) continue;
-      if (flow.finish <= engine_.now()) {
+      if (IsFinished(flow, id)) {
         finished_.push_back(member.flow);
-      } else if (next == nullptr || flow.finish < next->finish) {
+      } else if (flow.owner == id && (next == nullptr || flow.finish < next->finish)) {
         next = &flow;
       }
     }
     if (next != nullptr) WakeAt(id, next->finish);
-    for (const FlowId flow : finished_) {
-      const Callback done{flows_[flow].handler, flows_[flow].tag};
-      Retire(flow);
-      done();
-    }
+    for (const FlowId flow : finished_) Finish(flow);
     finished_.clear();
   }
 
@@ -309,6 +324,10 @@ class FlowNetwork final : public Network, Handler {
     if (rate == flow.rate) return;
     flow.bytes_left = BytesLeft(flow);
     flow.rated_at = engine_.now();
+    SetRate(flow, rate);
+  }
+
+  void SetRate(Flow& flow, double rate) {
     flow.rate = rate;
     flow.finish =
         std::min(engine_.now() + Duration::FromPicoseconds(flow.bytes_left / rate), Duration::Never());

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <vector>
 
@@ -14,19 +16,30 @@ class TaskQueue {
   explicit TaskQueue(QueueId id) : id_(id) {}
 
   QueueId id() const { return id_; }
-  bool empty() const { return tasks_.empty(); }
-  const Task& front() const { return tasks_[next_]; }
+  bool empty() const { return next_ == end_; }
+  const Task& front() const { return slots_[next_]; }
 
-  // Not push_back(), whose reference makes the compiler build the task on the stack and copy it.
-  void Push(Task task) { tasks_.emplace_back() = task; }
-  void Pop() { PopUntil(&front() + 1); }
+  // Field by field: a whole task would be built on the stack and then stall the load that copies it.
+  [[gnu::always_inline]] void Push(const Task& task) {
+    if (end_ == capacity_) [[unlikely]]
+      Grow();
+    Task& slot = slots_[end_++];
+    slot.kind = task.kind;
+    slot.origin = task.origin;
+    slot.reduction = task.reduction;
+    slot.connection = task.connection;
+    slot.source = task.source;
+    slot.target = task.target;
+    slot.size = task.size;
+  }
+  void Pop() { PopUntil(begin() + 1); }
 
   // For running several tasks before popping them. A Push() ends the pointers' life.
-  const Task* begin() const { return tasks_.data() + next_; }
-  const Task* end() const { return tasks_.data() + tasks_.size(); }
+  const Task* begin() const { return slots_.data() + next_; }
+  const Task* end() const { return slots_.data() + end_; }
   void PopUntil(const Task* first_left) {
-    if (first_left == end()) tasks_.clear();
-    next_ = tasks_.empty() ? 0 : static_cast<size_t>(first_left - tasks_.data());
+    next_ = static_cast<uint32_t>(first_left - slots_.data());
+    if (next_ == end_) next_ = end_ = 0;
   }
 
   // A parked slave has been joined, and gets no more tasks until it is activated. Any other queue that runs
@@ -37,8 +50,16 @@ class TaskQueue {
  private:
   friend class TaskQueues;
 
-  std::vector<Task> tasks_;
-  size_t next_ = 0;
+  [[gnu::noinline]] void Grow() {
+    capacity_ = std::max(8U, capacity_ + (capacity_ / 2));
+    slots_.reserve(capacity_);
+    slots_.resize(capacity_);
+  }
+
+  std::vector<Task> slots_;
+  uint32_t next_ = 0;
+  uint32_t end_ = 0;
+  uint32_t capacity_ = 0;
   QueueId id_;
   bool parked_ = false;
 };

@@ -65,7 +65,7 @@ constexpr Bytes SizeOf(DataType type) { return kDataTypes[static_cast<size_t>(ty
 constexpr std::string_view Name(DataType type) { return kDataTypes[static_cast<size_t>(type)].name; }
 constexpr std::string_view Name(ReduceOp op) { return kReduceOpNames[static_cast<size_t>(op)]; }
 
-struct Reduction {
+struct alignas(2) Reduction {
   DataType type = DataType::FP32;
   ReduceOp op = ReduceOp::SUM;
 

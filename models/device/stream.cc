@@ -48,10 +48,11 @@ bool Stream::RunQueued() {
   const Task* task = first;
   uint64_t weight = 0;
   Phase phase = phase_;
+  const TaskCosts::Kinds timed = costs_->timed();
   for (; task != end; ++task, phase = Phase::kNew) {
     if (phase == Phase::kNew) {
       task_start_ = now;
-      const Duration setup = SetupOf(*task);
+      const Duration setup = timed.Contains(task->kind) ? SetupOf(*task) : Duration{};
       if (setup > Duration{}) {
         phase = Phase::kSetUp;
         machine_.engine.After(setup, {this});
@@ -79,7 +80,7 @@ bool Stream::RunQueued() {
   }
   phase_ = phase;
   tasks_ += static_cast<uint64_t>(task - first);
-  machine_.tally.Note(rank_, now, weight);
+  if (weight != 0) machine_.tally.Note(rank_, now, weight);
   queue_.PopUntil(task);
   return task == end;
 }
@@ -88,7 +89,7 @@ inline Duration Stream::SetupOf(const Task& task) {
   Duration setup = costs_->SetupOf(task.kind);
   if (costs_->scheduling() > Duration{})
     setup += machine_.devices[rank_].Schedule(machine_.engine.now(), costs_->scheduling());
-  if (task.kind < TaskKind::kKernelReduce || task.kind > TaskKind::kWriteReduce) return setup;
+
   if (task.kind == TaskKind::kKernelReduce)
     return setup + machine_.chip.device.kernel_reduce.TimeFor(static_cast<double>(task.size));
   if (!MovesOverWire(task.kind)) return setup;

@@ -4,6 +4,7 @@
 
 #include "hccl_core/platform/task.h"
 #include "hccl_core/types/alignment.h"
+#include "hccl_core/types/enum_set.h"
 #include "models/cluster/chip_profile.h"
 
 namespace hcclsim {
@@ -26,9 +27,15 @@ class TaskCosts {
       } else if (hccl::MovesData(kind)) {
         setup_[index] = kind == kKernelReduce ? device.kernel_setup : device.sdma_setup;
       }
+      const bool depends_on_task = hccl::MovesData(kind) && !hccl::IsRdma(kind);
+      if (depends_on_task || setup_[index] + scheduling() > Duration{}) timed_ = timed_ | Kinds{kind};
     }
   }
 
+  using Kinds = hccl::EnumSet<hccl::TaskKind>;
+
+  // The kinds that may take time before they take effect.
+  Kinds timed() const { return timed_; }
   Duration scheduling() const { return expansion_.per_task; }
   Bandwidth StreamRate(bool switched) const {
     return switched ? expansion_.stream_rate_switched : expansion_.stream_rate_direct;
@@ -40,6 +47,7 @@ class TaskCosts {
   Duration SetupOf(hccl::TaskKind kind) const { return setup_[static_cast<size_t>(kind)]; }
 
  private:
+  Kinds timed_;
   ExpansionCosts expansion_;
   double unaligned_overhead_;
   std::array<Duration, static_cast<size_t>(hccl::TaskKind::kSync) + 1> setup_;

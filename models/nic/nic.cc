@@ -3,52 +3,17 @@
 #include <utility>
 
 namespace hcclsim {
-namespace {
 
-using hccl::TaskKind;
-
-// An event's tag is twice its connection, plus this once the head's bytes have moved.
-constexpr uint32_t kMoved = 1;
-
-}  // namespace
-
-[[gnu::flatten]] void Nic::Post(const hccl::Task& request, CompletionListener* listener, uint32_t cookie) {
-  if (request.connection >= queue_pairs_.size()) [[unlikely]]
-    queue_pairs_.resize(interconnect_.connections().size());
-  QueuePair& queue_pair = queue_pairs_[request.connection];
-  const bool idle = queue_pair.head == nullptr;
-  const Duration latency = LatencyOf(request);
-  if (idle && request.kind == TaskKind::kRdmaRecord && latency == Duration{} && listener == nullptr &&
-      interconnect_.IsUp(request.connection)) {
-    notifies_.Record(request);
-    return;
-  }
-
-  Request* const entry =
-      first_free_ != nullptr ? std::exchange(first_free_, first_free_->next) : &requests_.emplace_back();
-  *entry = {request, nullptr, engine_.now() + latency, listener, cookie};
-  (idle ? queue_pair.head : queue_pair.tail->next) = entry;
-  queue_pair.tail = entry;
-  if (!idle) return;
-  queue_pair.head_since = engine_.now();
-  if (latency == Duration{}) {
-    Advance(request.connection, false);
-  } else {
-    engine_.At(entry->arrival, {this, 2 * request.connection});
-  }
+void Nic::AddQueuePairs() {
+  queue_pair_count_ = static_cast<uint32_t>(interconnect_.connections().size());
+  queue_pairs_.resize(queue_pair_count_);
 }
 
-void Nic::Handle(uint32_t tag) { Advance(tag / 2, tag % 2 == kMoved); }
+Nic::Request& Nic::NewRequest() { return requests_.emplace_back(); }
 
-inline Duration Nic::LatencyOf(const hccl::Task& request) {
-  if (request.kind == TaskKind::kRdmaRecord && costs_.instant_notifies) return {};
-  Connections& connections = interconnect_.connections();
-  const Duration out = connections.PathOf(request.connection, Direction::kOut).latency;
-  return hccl::ReadsPeer(request.kind) ? out + connections.PathOf(request.connection, Direction::kIn).latency
-                                       : out;
-}
-
-[[gnu::flatten, gnu::noinline]] void Nic::Advance(hccl::ConnectionId connection, bool head_has_moved) {
+[[gnu::flatten]] void Nic::Handle(uint32_t tag) {
+  const hccl::ConnectionId connection = tag / 2;
+  bool head_has_moved = tag % 2 == 1;
   const Duration now = engine_.now();
   for (Request* head = queue_pairs_[connection].head; head != nullptr; head_has_moved = false) {
     if (head->arrival > now) {
@@ -57,7 +22,7 @@ inline Duration Nic::LatencyOf(const hccl::Task& request) {
     }
     if (!head_has_moved && (head->task.size > 0 || !interconnect_.IsUp(connection))) {
       const double wire_bytes = static_cast<double>(head->task.size) / costs_.rdma_efficiency;
-      interconnect_.Send(connection, DirectionOf(head->task), wire_bytes, {this, (2 * connection) + kMoved});
+      interconnect_.Send(connection, DirectionOf(head->task), wire_bytes, {this, (2 * connection) + 1});
       return;
     }
     TakeEffect(head->task);
@@ -73,7 +38,7 @@ inline Duration Nic::LatencyOf(const hccl::Task& request) {
 }
 
 inline void Nic::TakeEffect(const hccl::Task& request) {
-  if (request.kind == TaskKind::kRdmaRecord) {
+  if (request.kind == hccl::TaskKind::kRdmaRecord) {
     notifies_.Record(request);
     return;
   }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <utility>
 #include <vector>
 
 #include "hccl_core/platform/task.h"
@@ -30,7 +31,31 @@ class Nic final : sim::Handler {
       : engine_(engine), costs_(costs), interconnect_(interconnect), notifies_(notifies), tally_(tally) {}
 
   // `request` is one of the RDMA kinds.
-  void Post(const hccl::Task& request, CompletionListener* listener = nullptr, uint32_t cookie = 0);
+  void Post(const hccl::Task& request, CompletionListener* listener = nullptr, uint32_t cookie = 0) {
+    if (request.connection >= queue_pair_count_) [[unlikely]]
+      AddQueuePairs();
+    QueuePair& queue_pair = queue_pairs_[request.connection];
+    const bool is_instant = request.kind == hccl::TaskKind::kRdmaRecord && costs_.instant_notifies;
+    if (is_instant && queue_pair.head == nullptr && listener == nullptr &&
+        interconnect_.IsUp(request.connection)) {
+      notifies_.Record(request);
+      return;
+    }
+    Request& entry = first_free_ != nullptr ? *std::exchange(first_free_, first_free_->next) : NewRequest();
+    entry.task = request;
+    entry.next = nullptr;
+    entry.arrival = is_instant ? engine_.now() : engine_.now() + LatencyOf(request);
+    entry.listener = listener;
+    entry.cookie = cookie;
+    if (queue_pair.head != nullptr) {
+      queue_pair.tail = queue_pair.tail->next = &entry;
+      return;
+    }
+    queue_pair.head = queue_pair.tail = &entry;
+    queue_pair.head_since = engine_.now();
+
+    engine_.At(entry.arrival, {this, 2 * request.connection});
+  }
 
  private:
   struct Request {
@@ -40,15 +65,23 @@ class Nic final : sim::Handler {
     CompletionListener* listener = nullptr;
     uint32_t cookie = 0;
   };
-  struct QueuePair {
+  struct alignas(32) QueuePair {
     Request* head = nullptr;
     Request* tail = nullptr;
     Duration head_since;
   };
 
+  Duration LatencyOf(const hccl::Task& request) {
+    Connections& connections = interconnect_.connections();
+    const Duration out = connections.PathOf(request.connection, Direction::kOut).latency;
+    return hccl::ReadsPeer(request.kind)
+               ? out + connections.PathOf(request.connection, Direction::kIn).latency
+               : out;
+  }
+  void AddQueuePairs();
+  Request& NewRequest();
+  // The tag is twice the connection, plus one once the head's bytes have moved.
   void Handle(uint32_t tag) override;
-  Duration LatencyOf(const hccl::Task& request);
-  void Advance(hccl::ConnectionId connection, bool head_has_moved);
   void TakeEffect(const hccl::Task& request);
 
   sim::Engine& engine_;
@@ -57,6 +90,7 @@ class Nic final : sim::Handler {
   Notifies& notifies_;
   Tally& tally_;
   std::vector<QueuePair> queue_pairs_;
+  uint32_t queue_pair_count_ = 0;
   std::deque<Request> requests_;
   Request* first_free_ = nullptr;
 };
