@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,8 @@
 #include "sim/units.h"
 
 namespace hcclsim {
+
+struct Why;
 
 constexpr std::string_view Name(FailureKind kind) { return kFailureKindNames[static_cast<size_t>(kind)]; }
 
@@ -50,6 +53,7 @@ struct Result {
   bool has_expectation = false;
   // The expectation was met or, without one, the job succeeded.
   bool passed = false;
+  std::shared_ptr<const Why> why;  // If it was asked for, and the job finished.
 };
 
 }  // namespace hcclsim

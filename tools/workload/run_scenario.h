@@ -14,6 +14,7 @@ struct RunOptions {
   SimulationOptions simulation;
   bool data = false;              // Move real bytes, and verify every output.
   std::ostream* trace = nullptr;  // Receives a trace that Perfetto opens.
+  bool why = false;               // Fill in Result::why.
 };
 
 // Simulates the workload and holds it to its expectation. A job that fails is a Result with errors. Throws an
