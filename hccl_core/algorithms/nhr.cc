@@ -5,10 +5,11 @@
 namespace hccl {
 namespace {
 
-// Where a slice lies once even and odd slices have been parted again and again, until a block has odd length.
+// Where a slice lies once even and odd slices have been parted again and again, until a block has odd length
+// or is so short that a step sends one slice of it.
 int PositionOf(const Team& team, int slice) {
   int position = 0;
-  for (int block = team.size; block > 1; block /= 2) {
+  for (int block = team.size; block > 3; block /= 2) {
     position += (slice % 2) * ((block + 1) / 2);
     slice /= 2;
     if (block % 2 == 1) break;
