@@ -7,8 +7,6 @@
 namespace hccl {
 namespace {
 
-constexpr int64_t kMostSlices = 1 << 20;
-
 // Every slice has one holder in each group, and a home group where its reduction ends.
 class Groups {
  public:
@@ -18,7 +16,7 @@ class Groups {
       largest_ = std::max(largest_, Size(group));
       if (Start(group) <= team.self) own_ = group;
       if (team.any_layout) multiple = std::lcm(multiple, Size(group));
-      if (multiple * count_ > kMostSlices)
+      if (multiple * count_ > kMostAhcSlices)
         throw NotSupportException("ahc: these group sizes need over 2^20 slices");
     }
     slices_ = team.any_layout ? static_cast<int>(multiple) * count_ : team.size;

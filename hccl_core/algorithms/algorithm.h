@@ -24,6 +24,9 @@ enum class Grouping : uint8_t {
   kNatural,  // The superpods, or the modules if there is one superpod.
 };
 
+// An all-reduce by AHC cuts its vector into lcm(group sizes) x groups slices, and refuses more than these.
+inline constexpr int64_t kMostAhcSlices = 1 << 20;
+
 // The room that Action::kCollect needs for each member.
 enum class CollectRoom : uint8_t { kNone, kSlice, kVector };
 

@@ -23,7 +23,7 @@ constexpr Chips k950 = {DEV_TYPE_950};
 constexpr Chips kSinceA2 = kA2AndA3 | k950 | kIdeal;
 constexpr Chips kBefore950 = kBeforeA2 | kA2AndA3 | kIdeal;
 constexpr Chips kAll = kBefore950 | k950;
-constexpr Chips kWithModules = Chips{DEV_TYPE_910, DEV_TYPE_910B} | kIdeal;
+constexpr Chips kWithModules = Chips{DEV_TYPE_910B} | kIdeal;
 
 constexpr uint32_t kTimeoutUnit = 68;  // Before A2, the hardware counts up to 255 of these many seconds.
 constexpr uint32_t kAivTimeout = 1091;

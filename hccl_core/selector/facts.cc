@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "hccl_core/collective/levels.h"
 #include "hccl_core/communicator/communicator.h"
@@ -17,6 +18,16 @@ std::string Show(double value, Unit unit) {
   size_t scale = 0;
   for (; value >= 1024 && scale + 1 < kUnits.size(); ++scale) value /= 1024;
   return fmt::format("{:.7g} {}", value, kUnits[scale]);
+}
+
+// With the servers of each superpod as a group. Counting stops once it is past AHC's limit.
+double AhcSlices(const Hierarchy& hierarchy) {
+  int64_t multiple = 1;
+  for (uint32_t pod = 0; pod < hierarchy.superpods() && multiple <= kMostAhcSlices; ++pod) {
+    const uint32_t ranks = hierarchy.superpod_starts[pod + 1] - hierarchy.superpod_starts[pod];
+    multiple = std::lcm(multiple, int64_t{ranks / hierarchy.module_size()});
+  }
+  return static_cast<double>(multiple * hierarchy.superpods());
 }
 
 }  // namespace
@@ -36,13 +47,16 @@ Facts GatherFacts(const Call& call, const Communicator& communicator) {
       .servers = static_cast<double>(hierarchy.servers),
       .superpods = static_cast<double>(hierarchy.superpods()),
       .common_module_size = static_cast<double>(CommonSize(hierarchy.module_starts)),
+      .ahc_slices = AhcSlices(hierarchy),
       .staging_size = static_cast<double>(communicator.staging_size()),
       .equal_modules = hierarchy.equal_modules,
       .equal_superpods = hierarchy.equal_superpods,
       .whole_packages = hierarchy.whole_packages,
       .uses_roce = UsesRdma({.size = static_cast<int>(hierarchy.ranks())}, communicator),
       .reduces_inline = !Reduces(op) || communicator.capabilities().ReducesInline(ReductionOf(call)),
+      .reduction = ReductionOf(call),
       .wants_aiv = settings.expansion == Expansion::kAiv,
+      .wants_host = settings.expansion == Expansion::kHost,
       .determinism = Reduces(op) ? settings.determinism : Determinism::kOff,
       .asked = settings.algo[static_cast<size_t>(op)],
   };

@@ -23,6 +23,7 @@ struct Facts {
   double servers = 0;
   double superpods = 0;
   double common_module_size = 0;
+  double ahc_slices = 0;
   double staging_size = 0;
   bool equal_modules = true;
   bool equal_superpods = true;
@@ -30,7 +31,9 @@ struct Facts {
   bool uses_roce = false;
   // True too for ops that reduce nothing.
   bool reduces_inline = true;
+  Reduction reduction;
   bool wants_aiv = false;
+  bool wants_host = false;
   bool pipelined = false;
   Determinism determinism = Determinism::kOff;
   LevelChoices asked = {};

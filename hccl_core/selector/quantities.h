@@ -21,6 +21,7 @@ inline constexpr Quantity kCommonModuleSize{"gcd of module sizes", Unit::kNumber
 inline constexpr Quantity kModules{"modules", Unit::kNumber, [](F f) { return f.modules; }};
 inline constexpr Quantity kServers{"servers", Unit::kNumber, [](F f) { return f.servers; }};
 inline constexpr Quantity kSuperpods{"superpods", Unit::kNumber, [](F f) { return f.superpods; }};
+inline constexpr Quantity kAhcSlices{"AHC's slices", Unit::kNumber, [](F f) { return f.ahc_slices; }};
 
 inline constexpr Quantity kSize{"size", Unit::kBytes, [](F f) { return f.size; }};
 inline constexpr Quantity kSizeAtLastLevel{"size at the last level", Unit::kBytes, [](F f) { return f.size_at_last_level; }};
@@ -48,6 +49,9 @@ inline constexpr Quantity kUsesRoce{"RoCE in use", Unit::kYesNo, [](F f) { retur
 inline constexpr Quantity kTwoLoneServers{"two superpods of one server", Unit::kYesNo, [](F f) { return Flag(f.superpods == 2 && f.servers == 2); }};
 inline constexpr Quantity kInline{"SDMA can reduce it", Unit::kYesNo, [](F f) { return Flag(f.reduces_inline); }};
 inline constexpr Quantity kAiv{"AIV asked for", Unit::kYesNo, [](F f) { return Flag(f.wants_aiv && f.reduces_inline); }};
+inline constexpr Quantity kAivWithInt64{"AIV asked for", Unit::kYesNo, [](F f) {
+  return Flag(f.wants_aiv && (f.reduces_inline || (f.reduction.type == DataType::INT64 && f.reduction.op != ReduceOp::PROD))); }};
+inline constexpr Quantity kOnHost{"HCCL_OP_EXPANSION_MODE=HOST", Unit::kYesNo, [](F f) { return Flag(f.wants_host); }};
 inline constexpr Quantity kPipelined{"level 1 is the pipeline", Unit::kYesNo, [](F f) { return Flag(f.pipelined); }};
 inline constexpr Quantity kDeterministic{"deterministic", Unit::kYesNo, [](F f) { return Flag(f.determinism != Determinism::kOff); }};
 inline constexpr Quantity kStrict{"HCCL_DETERMINISTIC=strict", Unit::kYesNo, [](F f) { return Flag(f.determinism == Determinism::kStrict); }};

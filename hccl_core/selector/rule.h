@@ -22,7 +22,8 @@ inline constexpr Ops kAllGatherV = {Op::kAllGatherV};
 inline constexpr Ops kAllToAll = {Op::kAllToAll};
 inline constexpr Ops kAllToAllV = {Op::kAllToAllV, Op::kAllToAllVC};
 inline constexpr Ops kAnyAllToAll = kAllToAll | kAllToAllV;
-inline constexpr Ops kRootless = kAllReduce | kReduceScatter | kAllGather | kReduceScatterV | kAllGatherV;
+inline constexpr Ops kEvenRootless = kAllReduce | kReduceScatter | kAllGather;
+inline constexpr Ops kRootless = kEvenRootless | kReduceScatterV | kAllGatherV;
 inline constexpr Ops kSliced = kRootless | kBroadcast | kReduce | kScatter;
 
 // In place of an algorithm's name: what that level's own table chooses.
@@ -31,6 +32,8 @@ inline constexpr std::string_view kLevel1 = "level 1";
 inline constexpr std::string_view kLevel2 = "level 2";
 
 enum class Mode : uint8_t { kPlain, kOnAiv, kParallel };
+
+inline constexpr std::string_view kSmallExecutor = "HCCL has an executor of its own for small messages";
 
 // The first rule of a table whose ops and conditions all match wins.
 struct Rule {

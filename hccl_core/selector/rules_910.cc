@@ -8,13 +8,12 @@ ChipRules RulesFor910() {
   return {
       .call = StrictOrder() + Table{
           {kAllReduce, {kServers == 1, kRanks >= 4, kRanksPowerOfTwo, kSize <= kMiB, kInline}, {"recursive_doubling"}},
-          {kAllReduce, {kServers == 1, kRanks >= 4, kRanksPowerOfTwo, kSize <= kMiB}, {"hd"}},
+          {kAllReduce, {kServers == 1, kRanks >= 4, kRanksPowerOfTwo, kSize <= kMiB}, {"hd"}, Mode::kPlain, kSmallExecutor},
           {kReduceScatter, {kServers == 1, kRanks >= 4, kRanksPowerOfTwo, kSize <= 256 * kKiB}, {"hd"}},
           {kSliced, {kEqualModules, kModuleSize == 8}, {"8p_ring", kLevel1}},
           {kSliced, {kEqualModules, kModuleSize == 4}, {"mesh", kLevel1}},
           {kSliced, {kEqualModules, kModuleSize <= 2}, {"ring", kLevel1}},
           {kSliced, {}, {"ring"}},
-          {kAnyAllToAll, {kAskedPairwise, !kAskedMeshInside}, {"pairwise"}},
       } + ModularAllToAll(),
       .level1 = AskedLevel1() + StaticLevel1(),
   };

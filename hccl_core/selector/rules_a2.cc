@@ -7,7 +7,6 @@ namespace hccl::rules {
 namespace {
 
 constexpr std::string_view kAivInside = "HCCL keeps the vector cores to the stages inside a module";
-constexpr std::string_view kSmallExecutor = "HCCL has an executor of its own for small messages";
 
 Table OnVectorCores() {
   using enum Mode;
@@ -21,15 +20,15 @@ Table OnVectorCores() {
       {kBroadcast, {kAiv, kModules == 1, kBuffer >= 16 * kMiB, kSize <= 4 * kGiB}, {"mesh"}, kOnAiv},
       {kAnyAllToAll, {kAiv, kModules == 1, kBuffer >= 8 * kMiB}, {"mesh"}, kOnAiv},
 
-      {kAllReduce, {kAiv, kEqualModules, !kDeterministic, kBuffer >= 16 * kMiB, kModulesPowerOfTwo, kSizePerModuleRank <= 190 * kKiB},
+      {kAllReduce, {kAiv, kModules > 1, kEqualModules, !kDeterministic, kBuffer >= 16 * kMiB, kModulesPowerOfTwo, kSizePerModuleRank <= 190 * kKiB},
        {"mesh", "recursive_doubling"}, kOnAiv, kAivInside},
-      {kAllReduce, {kAiv, kEqualModules, !kDeterministic, kBuffer >= 16 * kMiB, kSize <= 16 * kMiB, !kPipelined},
+      {kAllReduce, {kAiv, kModules > 1, kEqualModules, !kDeterministic, kBuffer >= 16 * kMiB, kSize <= 16 * kMiB},
        {"mesh", kLevel1}, kOnAiv, kAivInside},
       {kReduceScatter | kAllGather, {kAiv, kEqualModules, !kDeterministic, kBuffer >= 16 * kMiB, kSizeTimesRanks <= 16 * kMiB,
-       kModulesPowerOfTwo, kSize <= 256 * kKiB}, {"mesh", "nhr"}, kOnAiv, kAivInside},
+       kModulesPowerOfTwo, kSize <= 256 * kKiB}, {"mesh", kLevel1}, kOnAiv, kAivInside},
       {kReduceScatter | kAllGather, {kAiv, kEqualModules, !kDeterministic, kBuffer >= 16 * kMiB, kSizeTimesRanks <= 16 * kMiB,
-       kSize <= 128 * kKiB}, {"mesh", "nhr"}, kOnAiv, kAivInside},
-      {kAllToAll, {kAiv, kEqualModules, kModules <= 8, kSize <= 190 * kKiB, kTotalInBuffers <= 1},
+       kSize <= 128 * kKiB}, {"mesh", kLevel1}, kOnAiv, kAivInside},
+      {kAllToAll, {kAiv, kEqualModules, kBuffer >= 8 * kMiB, kModules <= 8, kSize <= 190 * kKiB, kTotalInBuffers <= 1},
        {"mesh", "pairwise"}, kOnAiv, kAivInside},
   };
 }
@@ -41,7 +40,8 @@ ChipRules RulesForA2() {
       .call = StrictOrder() + OnVectorCores() + Table{
           {kAllReduce, {kModules == 1, kDeterministic, kSize <= 128 * kKiB, kRanks == 8}, {"recursive_doubling"}},
           {kAllReduce, {kModules == 1, kDeterministic, kSize <= 128 * kKiB}, {"star"}},
-          {kAllReduce, {kModules == 1, kDeterministic, kRanks == 8}, {"mesh"}},
+          {kAllReduce, {kModules == 1, kDeterministic, kRanks == 8}, {"mesh"}, Mode::kPlain,
+           "HCCL has an executor of its own for eight deterministic ranks"},
           {kAllReduce, {kModules == 1, kDeterministic}, {"one_shot"}},
           {kAllReduce, {kModules == 1, kInline, kSize <= 256 * kKiB}, {"star"}},
           {kSliced, {kModules == 1}, {"mesh"}},
@@ -50,11 +50,16 @@ ChipRules RulesForA2() {
           {kAllReduce, {kModuleSize > 2, kSize < 512 * kKiB}, {"mesh", kLevel1}, Mode::kPlain, kSmallExecutor},
           {kReduceScatter, {kSizeTimesRanks < 512 * kKiB}, {"mesh", kLevel1}, Mode::kPlain, kSmallExecutor},
           {kSliced, {}, {"mesh", kLevel1}},
-          {{Op::kAllToAll, Op::kAllToAllVC}, {kModules == 1, kTotalInBuffers <= 1}, {"staged_mesh"}},
+          {{Op::kAllToAllV}, {kModules == 1}, {"mesh"}},
+          {kAnyAllToAll, {kModules == 1, kTotalInBuffers > 1}, {"mesh"}},
+          {kAnyAllToAll, {kModules == 1, kAskedPairwise, !kAskedMeshInside}, {"pairwise"}},
+          {kAnyAllToAll, {kModules == 1, kTotalInBuffers <= 1}, {"staged_mesh"}},
           {kAnyAllToAll, {kModules > 1, kModuleSize > 1, kEqualModules, kBuffer >= 80 * kMiB, !kAskedNhr, !kAskedNb, !kAskedPairwise},
            {"pipeline"}},
       } + ModularAllToAll(),
       .level1 = AskedLevel1() + Table{
+          {kReduce, {kAskedPipeline}, {"hd"}},
+          {kRootless, {kAskedPipeline, kPipelineTasks > 65535}, {"hd"}},
           {kRootless, {kAskedPipeline, kModuleSize > 1, kInline, !kDeterministic}, {"pipeline"}},
           {kAllReduce, {kModuleSize > 1, kInline, !kDeterministic, kPipelineTasks <= 65535, kSizePerRank >= kMiB}, {"pipeline"}},
           {kReduceScatter | kAllGather | kAllGatherV,

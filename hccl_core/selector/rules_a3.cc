@@ -1,3 +1,4 @@
+#include "hccl_core/algorithms/algorithm.h"
 #include "hccl_core/selector/quantities.h"
 #include "hccl_core/selector/rule.h"
 
@@ -5,8 +6,6 @@ namespace hccl::rules {
 
 // clang-format off
 namespace {
-
-constexpr std::string_view kSmallExecutor = "HCCL has an executor of its own for small messages";
 
 Table OnVectorCores() {
   using enum Mode;
@@ -38,7 +37,9 @@ Table OnVectorCores() {
       {kAllToAllV, {kBuffer >= 8 * kMiB}, {"mesh"}},
   };
   for (Rule& rule : table) {
-    rule.conditions.insert(rule.conditions.begin(), {kAiv, !kUsesRoce, kEqualModules});
+    rule.conditions.insert(rule.conditions.begin(), {kAiv, !kUsesRoce});
+    const bool takes_any_servers = rule.ops.Contains(Op::kBroadcast) || rule.ops.Contains(Op::kAllToAll) || rule.ops.Contains(Op::kAllToAllV);
+    if (!takes_any_servers) rule.conditions.emplace_back(kEqualModules);
     rule.mode = kOnAiv;
   }
   return table;
@@ -48,17 +49,18 @@ Table OnVectorCores() {
 
 ChipRules RulesForA3() {
   using enum Mode;
-  constexpr Ops kUnrooted = kAllReduce | kReduceScatter | kAllGather;
   return {
       .call = StrictOrder() + OnVectorCores() + Table{
-          {kAnyAllToAll, {kAskedPairwise}, {"pairwise"}},
+          {kAnyAllToAll, {kOnHost, kAskedPairwise}, {"pairwise"}},
           {kAnyAllToAll, {kTwoLoneServers, kEqualModules, kBuffer >= 80 * kMiB}, {"pipeline"}},
+          {kAnyAllToAll, {kOnHost, kUsesRoce}, {"mesh"}, kPlain, "on the host, HCCL turns to its flat or its staged executor"},
           {kAnyAllToAll, {}, {"mesh"}},
           {kReduceScatterV | kAllGatherV, {}, {kLevel0}},
 
-          {kUnrooted, {!kEqualModules}, {"ring"}, kPlain, "HCCL has an executor of its own for unequal servers"},
+          {kEvenRootless, {!kEqualModules}, {"ring"}, kPlain, "HCCL has an executor of its own for unequal servers"},
           {kSliced, {!kEqualModules}, {"ring"}},
-          {kUnrooted, {!kEqualSuperpods}, {kLevel0, "ahc"}},
+          {kAllReduce, {!kEqualSuperpods, kAhcSlices > kMostAhcSlices}, {kLevel0, "nhr"}, kPlain, "HCCL runs AHC with any number of slices"},
+          {kEvenRootless, {!kEqualSuperpods}, {kLevel0, "ahc"}},
           {kSliced, {!kEqualSuperpods}, {"ring"}},
 
           {kAllReduce, {kSuperpods > 1, kSize <= 256 * kKiB}, {"nhr", "nhr"}, kPlain, "HCCL's two levels are superpod and cluster"},
@@ -78,7 +80,7 @@ ChipRules RulesForA3() {
           {kReduceScatter, {kServers > 1, !kUsesRoce, kModuleSize > 2, kRanksPowerOfTwo, kSizeTimesModules <= 2 * kMiB},
            {"hd"}, kPlain, kSmallExecutor},
 
-          {kUnrooted, {kAskedAhc}, {kLevel0, "ahc"}},
+          {kEvenRootless, {kAskedAhc}, {kLevel0, "ahc"}},
           {kReduceScatter | kAllGather, {kSuperpods > 1, kSizeTimesRanks > 608 * kMiB, kBufferPerRank >= 8 * kMiB},
            {kLevel0, kLevel1, kLevel2}, kPlain, "HCCL overlaps the level across superpods with the two below"},
           {kSliced, {}, {kLevel0, kLevel1, kLevel2}},
@@ -90,10 +92,14 @@ ChipRules RulesForA3() {
       .level1 = Table{
           {kReduce, {}, {"ring"}},
           {kRootless, {kAskedHd}, {"nhr"}},
+          {kRootless, {kAskedPipeline}, {"nhr"}},
+          {kScatter, {kAskedRing}, {"ring"}},
+          {kScatter, {kAskedHd}, {"ring"}},
+          {kScatter, {kAskedPipeline}, {"ring"}},
       } + AskedLevel1() + Table{
           {kBroadcast, {}, {"nhr"}},
-          {kSliced, {kModules >= 8, !kAskedRing}, {"nhr"}},
-          {kSliced, {kModulesPowerOfTwo, !kAskedRing}, {"nhr"}},
+          {kSliced, {kModules >= 8}, {"nhr"}},
+          {kSliced, {kModulesPowerOfTwo}, {"nhr"}},
           {kSliced, {}, {"ring"}},
       },
       .level2 = {

@@ -10,10 +10,9 @@ Table AskedLevel1() {
       {kRootless | kBroadcast | kScatter, {kAskedNb}, {"nb"}},
       {kRootless | kReduce, {kAskedRing}, {"ring"}},
       {kRootless | kReduce, {kAskedHd}, {"hd"}},
-      {kRootless, {kAskedAhc}, {"ahc"}},
+      {kEvenRootless, {kAskedAhc}, {"ahc"}},
       {kReduce, {kAskedNhr}, {"hd"}},
       {kReduce, {kAskedNb}, {"hd"}},
-      {kReduce, {kAskedPipeline}, {"hd"}},
   };
 }
 
@@ -27,14 +26,17 @@ Table StaticLevel1() {
   };
 }
 
-Table StrictOrder() { return {{kAllReduce | kReduceScatter | kReduceScatterV, {kStrict, kRanks >= 3}, {"ordered_mesh"}}}; }
+Table StrictOrder() {
+  return {{kAllReduce | kReduceScatter | kReduceScatterV, {kStrict, kRanks >= 3}, {"ordered_mesh"}, Mode::kPlain,
+           "HCCL has executors of its own that add in rank order"}};
+}
 
 Table ModularAllToAll() {
   return {
-      {kAnyAllToAll, {kModules == 1}, {"mesh"}},
+      {kAnyAllToAll, {kAskedPairwise, !kAskedMeshInside}, {"pairwise"}},
+      {kAnyAllToAll, {kModules == 1}, {"mesh"}, Mode::kPlain, "HCCL runs its flat or its staged executor on the one module"},
       {kAnyAllToAll, {kModuleSize == 1}, {"pairwise"}},
       {kAnyAllToAll, {!kEqualModules}, {"pairwise"}},
-      {kAnyAllToAll, {kAskedPairwise, !kAskedMeshInside}, {"pairwise"}},
       {kAnyAllToAll, {}, {"mesh", "pairwise"}},
   };
 }

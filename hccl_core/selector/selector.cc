@@ -57,10 +57,19 @@ bool Matches(const Rule& rule, const Facts& facts) {
          });
 }
 
-const Rule* FirstMatch(const Table& table, const Facts& facts) {
-  const auto rule =
-      std::ranges::find_if(table, [&](const Rule& candidate) { return Matches(candidate, facts); });
+// Passes over rules that start with the algorithm `unless`.
+const Rule* Find(const Table& table, const Facts& facts, std::string_view unless = {}) {
+  const auto rule = std::ranges::find_if(table, [&](const Rule& candidate) {
+    return candidate.algorithms.front() != unless && Matches(candidate, facts);
+  });
   return rule != table.end() ? &*rule : nullptr;
+}
+
+const Rule& FirstMatch(const Table& table, const Facts& facts, std::string_view unless = {}) {
+  const Rule* rule = Find(table, facts, unless);
+  if (rule == nullptr)
+    throw NotSupportException(fmt::format("no selection rule covers this {}", Name(facts.op)));
+  return *rule;
 }
 
 std::string Why(const Rule& rule, const Facts& facts) {
@@ -95,12 +104,11 @@ Bytes ParallelEighths(const Facts& facts) {
 // Follows the chip's tables for one call, and notes why.
 class Choice {
  public:
-  Choice(const Call& call, const Communicator& communicator)
-      : rules_(RulesFor(communicator.device_type())), facts_(GatherFacts(call, communicator)) {
-    RefuseUnmodelledChoices(facts_);
-    const Rule* level1 = FirstMatch(rules_.level1, facts_);
+  Choice(const Facts& facts, const Communicator& communicator)
+      : rules_(RulesFor(communicator.device_type())), facts_(facts) {
+    const Rule* level1 = Find(rules_.level1, facts_);
     facts_.pipelined = level1 != nullptr && level1->algorithms.front() == "pipeline";
-    const Rule& rule = *FirstMatch(rules_.call, facts_);
+    const Rule& rule = FirstMatch(rules_.call, facts_);
     reason = fmt::format("chip {}: {}", Name(communicator.device_type()), Why(rule, facts_));
     if (facts_.pipelined && rule.algorithms.front() == "pipeline") Note("level 1", *level1);
 
@@ -115,8 +123,6 @@ class Choice {
     if (rule.mode == Mode::kOnAiv) recipe.expansion = Expansion::kAiv;
     if (rule.mode == Mode::kParallel) recipe.parallel_eighths = ParallelEighths(facts_);
     if (facts_.wants_aiv && rule.mode != Mode::kOnAiv) reason += "; no AIV rule applies";
-    if (facts_.asked != LevelChoices{} && reason.find("HCCL_ALGO") == std::string::npos)
-      reason += "; HCCL_ALGO changes nothing here";
   }
 
   Recipe recipe;
@@ -129,10 +135,9 @@ class Choice {
 
   std::string_view Resolve(std::string_view name) {
     if (name != kLevel0 && name != kLevel1 && name != kLevel2) return name;
-    const Rule& rule = *FirstMatch(name == kLevel0   ? rules_.level0
-                                   : name == kLevel1 ? rules_.level1
-                                                     : rules_.level2,
-                                   facts_);
+    const Table& table = name == kLevel0 ? rules_.level0 : name == kLevel1 ? rules_.level1 : rules_.level2;
+    // The pipeline spans two levels, so it cannot stand for one.
+    const Rule& rule = FirstMatch(table, facts_, "pipeline");
     const double members = name == kLevel0   ? facts_.module_size
                            : name == kLevel1 ? facts_.modules / facts_.superpods
                                              : facts_.superpods;
@@ -157,23 +162,55 @@ class Choice {
   Facts facts_;
 };
 
+// Names each level that HCCL_ALGO sets for which `matters(level)` is false.
+template <typename Matters>
+std::string IdleChoices(const LevelChoices& asked, Matters matters) {
+  std::string text;
+  for (size_t level = 0; level < asked.size(); ++level) {
+    if (asked[level] != LevelChoice::kDefault && !matters(level))
+      text += fmt::format("; HCCL_ALGO level{} changes nothing here", level);
+  }
+  return text;
+}
+
+Choice Choose(const Call& call, const Communicator& communicator) {
+  const Facts facts = GatherFacts(call, communicator);
+  RefuseUnmodelledChoices(facts);
+  Choice choice(facts, communicator);
+  const auto levels_of = [&](const Choice& made) {
+    return LayOutLevels(call, made.recipe.algorithms, communicator);
+  };
+  choice.reason += IdleChoices(facts.asked, [&](size_t level) {
+    Facts unasked = facts;
+    unasked.asked[level] = LevelChoice::kDefault;
+    return !std::ranges::equal(levels_of(choice), levels_of(Choice(unasked, communicator)), {},
+                               &Level::algorithm, &Level::algorithm);
+  });
+  return choice;
+}
+
 }  // namespace
 
 Plan SelectPlan(const Call& call, const Communicator& communicator) {
   CheckCall(call, communicator);
   Recipe recipe{.expansion =
                     communicator.settings().expansion.value_or(communicator.capabilities().expansion)};
+  const std::string unread =
+      IdleChoices(communicator.settings().algo[static_cast<size_t>(call.op)], [](size_t) { return false; });
   if (IsPointToPoint(call.op)) {
     if (!call.algorithm.empty())
       throw NotSupportException(fmt::format("{} takes no algorithm", Name(call.op)));
-    if (recipe.expansion == Expansion::kAiv) recipe.expansion = communicator.capabilities().expansion;
-    return {
-        .name = "direct", .reason = "messages go straight to their receivers", .expansion = recipe.expansion};
+    std::string reason = "messages go straight to their receivers" + unread;
+    if (recipe.expansion == Expansion::kAiv) {
+      recipe.expansion = communicator.capabilities().expansion;
+      reason += "; no AIV rule applies";
+    }
+    return {.name = "direct", .reason = reason, .expansion = recipe.expansion};
   }
-  std::string reason = "named by the call";
+  std::string reason = "named by the call" + unread;
   for (const std::string& name : call.algorithm) recipe.algorithms.push_back(&FindAlgorithm(name));
   if (recipe.algorithms.empty()) {
-    Choice choice(call, communicator);
+    Choice choice = Choose(call, communicator);
     recipe = std::move(choice.recipe);
     reason = std::move(choice.reason);
   }
