@@ -10,6 +10,7 @@
 #include "hccl_core/types/errors.h"
 #include "models/simulation.h"
 #include "sim/random.h"
+#include "test_job.h"
 #include "tools/check/data_check.h"
 #include "tools/scenario/chip_reader.h"
 
@@ -19,21 +20,6 @@ namespace {
 using hccl::Call;
 using hccl::Op;
 using Names = std::vector<std::string>;
-// Device counts by server, by superpod.
-using Shape = std::vector<std::vector<uint32_t>>;
-
-ClusterSpec ClusterOf(const ChipProfile& chip, const Shape& shape) {
-  ClusterSpec cluster{.chip = chip};
-  uint32_t server = 0;
-  for (uint32_t superpod = 0; superpod < shape.size(); ++superpod) {
-    for (const uint32_t devices : shape[superpod]) {
-      for (uint32_t device = 0; device < devices; ++device)
-        cluster.ranks.push_back({superpod, server, device});
-      ++server;
-    }
-  }
-  return cluster;
-}
 
 // Runs `call` twice, with ranks starting at random times, and returns whether HCCL takes it.
 bool RunsExactly(const ClusterSpec& cluster, const hccl::Settings& settings, const Call& call,
