@@ -165,7 +165,6 @@ TEST(SelectionRules, A3) {
 TEST(SelectionRules, A3OnVectorCores) {
   ExpectThresholds(kA3, Aiv(), {
       {{{16}}, kAllReduce, 16 * kMiB, "aiv mesh", "double_ring"},
-      {{{16}}, kAllToAll, 512 * kKiB, "aiv mesh", "mesh"},
       {Servers(2, 4), kAllReduce, 512 * kKiB, "aiv mesh", "nhr"},
       {Servers(2, 16), kAllReduce, (8 * kMiB) - 4, "aiv mesh", "nhr"},
       {Servers(3, 2), kAllGather, kMiB, "aiv mesh", "ring+ring"},
@@ -173,6 +172,8 @@ TEST(SelectionRules, A3OnVectorCores) {
       {Servers(2, 16), kAllGather, 32 * kKiB, "aiv mesh", "hd"},
       {Servers(2, 16), kReduceScatter, 128 * kKiB, "aiv mesh", "hd"},
       {{{16, 8}}, kBroadcast, kMiB, "aiv mesh", "ring"}});
+  EXPECT_THAT(Selection(kA3, {{16}}, Aiv()).PlanOf(kAllToAll, 512 * kKiB).reason, testing::Not(testing::HasSubstr("our own")));
+  EXPECT_THAT(Selection(kA3, {{16}}, Aiv()).PlanOf(kAllToAll, (512 * kKiB) + 4).reason, testing::HasSubstr("our own"));
   ExpectPicks(kA3, Aiv(), {{{{16, 8}}, kAllToAll, "aiv mesh"}, {Servers(2, 16, 2), kAllToAll, "mesh"}});
 }
 

@@ -58,6 +58,26 @@ TEST_F(Pair, SdmaTasksRunInOrderAndPaySetUpLatencyAndBytes) {
   EXPECT_EQ(job_->transfers[1].start, Duration::Microseconds(125));
 }
 
+TEST_F(Pair, AStreamMovesNoFasterThanItsOwnRate) {
+  chip_.expansion[0].stream_rate_direct = Bandwidth::GigabytesPerSecond(4);
+  OnLink<InsWrite>(0, kInput, kScratch);
+  EXPECT_NEAR(Queue({{2}}).Time(), 1 + 250, kExact);
+}
+
+TEST_F(Pair, OnlyUnalignedTransfersPayTheOverhead) {
+  chip_.device.unaligned_overhead = 0.25;
+  OnLink<InsWrite>(0, kInput, kScratch);
+  OnLink<InsWrite>(0, kInput, DataSlice(BufferType::SCRATCH, 128, kMegabyte));
+  EXPECT_NEAR(Queue({{2}}).Time(), (1 + 100) + (1 + 125), kExact);
+}
+
+TEST_F(Pair, ACallLastsUntilItsLastTaskIsExpanded) {
+  chip_.expansion[0] = {.expand_per_call = Duration::Microseconds(20),
+                        .expand_per_task = Duration::Microseconds(3)};
+  for (int i = 0; i < 5; ++i) Local<InsLocalCopy>();
+  EXPECT_NEAR(Queue({{2}}).Time(), 20 + (5 * 3), kExact);
+}
+
 TEST_F(Pair, AKernelReducesAtItsOwnRate) {
   chip_.device = {.kernel_setup = Duration::Microseconds(5),
                   .kernel_reduce = Bandwidth::GigabytesPerSecond(4)};
