@@ -113,6 +113,7 @@ class Choice {
     if (facts_.pipelined && rule.algorithms.front() == "pipeline") Note("level 1", *level1);
 
     std::vector<std::string_view> names;
+    names.reserve(rule.algorithms.size());
     for (const std::string_view name : rule.algorithms) names.push_back(Resolve(name));
     if (names.size() == 3 && facts_.superpods == 1) names.pop_back();
     if (rules_.has_small_forms) UseSmallForm(names);

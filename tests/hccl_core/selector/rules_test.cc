@@ -68,7 +68,7 @@ TEST(SelectionRules, A2) {
       {{{8}}, kAllToAll, 25 * kMiB, "staged_mesh", "mesh"},
       {Servers(2, 8), kAllReduce, (16 * kMiB) - 4, "mesh+ring", "pipeline"},
       {{{16}}, kAllReduce, (16 * kMiB) - 4, "mesh+ring", "pipeline"},
-      {Servers(4, 8), kAllReduce, 8 * 256 * kKiB, "mesh+nhr_tree", "mesh+nhr"},
+      {Servers(4, 8), kAllReduce, 8 * (256 * kKiB), "mesh+nhr_tree", "mesh+nhr"},
       {Servers(3, 8), kAllGather, (32 * kKiB) - 4, "mesh+ring", "pipeline"},
       {Servers(4, 8), kReduceScatter, (32 * kKiB) - 4, "mesh+nhr", "pipeline"}});
   ExpectPicks(kA2, {}, {
@@ -95,8 +95,8 @@ TEST(SelectionRules, A2WithHcclAlgo) {
   ExpectPicks(kA2, Algo("level0:fullmesh;level1:pairwise"), {{four, kAllToAll, "mesh+pairwise"}});
   ExpectPicks(kA2, Algo("allreduce=level0:NA;level1:NB/allgather=level0:NA;level1:ring"), {
       {four, kAllReduce, "mesh+nb"}, {four, kAllGatherV, "mesh+ring"}, {four, kReduceScatter, "pipeline"}});
-  ExpectThresholds(kA2, Level1("NB"), {{four, kAllReduce, 8 * 128 * kKiB, "mesh+nb_tree", "mesh+nb"}});
-  ExpectThresholds(kA2, Level1("NHR"), {{four, kBroadcast, 8 * 2 * kMiB, "mesh+nhr_tree", "mesh+nhr"}});
+  ExpectThresholds(kA2, Level1("NB"), {{four, kAllReduce, 8 * (128 * kKiB), "mesh+nb_tree", "mesh+nb"}});
+  ExpectThresholds(kA2, Level1("NHR"), {{four, kBroadcast, 8 * (2 * kMiB), "mesh+nhr_tree", "mesh+nhr"}});
   ExpectThresholds(kA2, Level1("pairwise"), {{{{8}}, kAllToAll, 25 * kMiB, "pairwise", "mesh"}});
 }
 
@@ -115,7 +115,7 @@ TEST(SelectionRules, A2OnVectorCores) {
       {{{8}}, kAllGather, 256 * kMiB, "aiv mesh", "mesh"},
       {{{8}}, kBroadcast, 190 * kKiB, "aiv star", "aiv mesh"},
       {{{8}}, kBroadcast, 4 * kGiB, "aiv mesh", "mesh"},
-      {Servers(2, 8), kAllReduce, 8 * 190 * kKiB, "aiv mesh+recursive_doubling", "aiv mesh+ring"},
+      {Servers(2, 8), kAllReduce, 8 * (190 * kKiB), "aiv mesh+recursive_doubling", "aiv mesh+ring"},
       {Servers(2, 8), kAllReduce, 16 * kMiB, "aiv mesh+ring", "pipeline"},
       {Servers(4, 8), kAllGather, 256 * kKiB, "aiv mesh+nhr", "pipeline"},
       {Servers(3, 8), kReduceScatter, 128 * kKiB, "aiv mesh+ring", "pipeline"},
@@ -131,8 +131,8 @@ TEST(SelectionRules, A3) {
   const Shape two = Servers(2, 16);
   const Shape pods = Servers(2, 16, 2);
   ExpectThresholds(kA3, {}, {
-      {{{16}}, kAllReduce, 16 * 512 * kKiB, "hd", "double_ring"},
-      {{{16}}, kBroadcast, 16 * 512 * kKiB, "hd", "double_ring"},
+      {{{16}}, kAllReduce, 16 * (512 * kKiB), "hd", "double_ring"},
+      {{{16}}, kBroadcast, 16 * (512 * kKiB), "hd", "double_ring"},
       {{{16}}, kAllGather, 512 * kKiB, "hd", "double_ring"},
       {{{16}}, kReduceScatter, kMiB, "hd", "double_ring"},
       {two, kAllReduce, 256 * kKiB, "nhr_tree", "nhr"},
@@ -142,12 +142,12 @@ TEST(SelectionRules, A3) {
       {two, kReduceScatter, kMiB, "hd", "double_ring+nhr"},
       {Servers(3, 16), kReduceScatter, 256 * kKiB, "hd", "double_ring+ring"},
       {pods, kAllReduce, 256 * kKiB, "nhr+nhr_tree", "double_ring+nhr+nhr_tree"},
-      {pods, kBroadcast, 16 * 16 * kKiB, "nhr_tree", "double_ring+nhr+nhr_tree"},
+      {pods, kBroadcast, 16 * (16 * kKiB), "nhr_tree", "double_ring+nhr+nhr_tree"},
       {pods, kAllGather, 16 * kKiB, "hd", "nhr+nhr"},
       {pods, kAllGather, 256 * kKiB, "nhr+nhr", "double_ring+nhr+nhr"}});
   ExpectThresholds(kA3, {{"HCCL_BUFFSIZE", "4"}}, {{{{16}}, kAllReduce, kMiB, "hd", "double_ring"}});
   ExpectThresholds(kA3, {{"HCCL_INTER_HCCS_DISABLE", "TRUE"}}, {
-      {two, kAllReduce, 16 * 16 * kKiB, "nhr_tree", "double_ring+nhr_tree"}, {two, kAllGather, 16 * kKiB, "hd", "double_ring+nhr"}});
+      {two, kAllReduce, 16 * (16 * kKiB), "nhr_tree", "double_ring+nhr_tree"}, {two, kAllGather, 16 * kKiB, "hd", "double_ring+nhr"}});
   const Shape uneven = {{4, 4}, {4, 4, 4}};
   ExpectPicks(kA3, {}, {
       {{{2}}, kAllReduce, "ring"}, {{{5}}, kAllReduce, "ring"}, {two, kReduce, "double_ring+ring"},

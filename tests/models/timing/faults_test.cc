@@ -80,8 +80,8 @@ TEST(Ecmp, MoreQueuePairsSpreadBetter) {
     for (uint64_t seed = 1; seed <= 20; ++seed) {
       ClusterSpec cluster = TwoLeaves(Routing::kEcmp, {}, 8, 8);
       cluster.seed = seed;
-      std::vector<TestJob::Message> messages;
-      for (hccl::RankId rank = 0; rank < 8; ++rank) messages.push_back({rank, rank + 8, 32 * kMegabyte});
+      std::vector<TestJob::Message> messages(8);
+      for (hccl::RankId rank = 0; rank < 8; ++rank) messages[rank] = {rank, rank + 8, 32 * kMegabyte};
       total += TestJob(cluster, {.queue_pairs = queue_pairs}).Batch(messages).Time() / 3200;
     }
     return total / 20;
