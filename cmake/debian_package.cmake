@@ -7,5 +7,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 # dpkg works out what the program needs. The list is what find_package(hcclsim) looks for.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libfmt-dev, libsimgrid-dev, libyaml-cpp-dev, pkg-config, robin-map-dev")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libfmt-dev, libpugixml-dev, libsimgrid-dev, libyaml-cpp-dev, pkg-config, robin-map-dev")
 include(CPack)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string_view>
 
 #include "hccl_core/collective/call.h"
@@ -9,6 +10,11 @@
 #include "models/cluster/chip_profile.h"
 #include "models/outcome.h"
 #include "sim/units.h"
+
+namespace hccl {
+class Listing;
+struct Program;
+}  // namespace hccl
 
 namespace hcclsim {
 
@@ -23,6 +29,9 @@ struct CallEvent {
   Label label = 0;
   const hccl::Call* call = nullptr;  // Null for compute and for instruction queues.
   std::string_view algorithm;
+  // Null unless the algorithm is a program. The listing is complete before the call's first task.
+  const hccl::Program* program = nullptr;
+  std::shared_ptr<const hccl::Listing> listing;
   CommunicatorId communicator = 0;
   hccl::RankId index = 0;  // The rank's index in the communicator.
   hccl::RankId communicator_size = 0;

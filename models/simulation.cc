@@ -64,7 +64,7 @@ struct Simulation::Parts {
     std::vector<Failure> failures;
     for (const Group& group : programs.groups())
       std::ranges::move(FindMismatches(group), std::back_inserter(failures));
-    return failures;
+    return failures.empty() ? programs.Flaws() : failures;
   }
 
   std::vector<Failure> WhyStopped() {

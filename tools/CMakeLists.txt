@@ -2,12 +2,14 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
+find_package(pugixml REQUIRED)
 pkg_check_modules(YamlCpp REQUIRED IMPORTED_TARGET GLOBAL yaml-cpp)
 
 hcclsim_add_layer(hcclsim_tools EXCLUDE cli bench)
 target_link_libraries(hcclsim_tools
   PUBLIC hcclsim_models
-  PRIVATE fmt::fmt PkgConfig::YamlCpp $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+  PRIVATE fmt::fmt PkgConfig::YamlCpp pugixml::pugixml ${CMAKE_DL_LIBS}
+          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 file(GLOB chip_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/chips/*.yaml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${chip_files})
@@ -23,8 +25,8 @@ target_sources(hcclsim_tools PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/builtin_chips.c
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cc)
 add_executable(hcclsim_cli ${cli_sources})
 set_target_properties(hcclsim_cli PROPERTIES OUTPUT_NAME hcclsim)
-target_link_libraries(hcclsim_cli PRIVATE hcclsim_tools fmt::fmt CLI11::CLI11)
-set_source_files_properties(cli/command_line.cc PROPERTIES
+target_link_libraries(hcclsim_cli PRIVATE hcclsim_tools hcclsim_plugin_host fmt::fmt CLI11::CLI11)
+set_source_files_properties(cli/command_line.cc scenario/plugin_loader.cc PROPERTIES
   COMPILE_DEFINITIONS "HCCLSIM_VERSION=\"${PROJECT_VERSION}\";HCCLSIM_DESCRIPTION=\"${PROJECT_DESCRIPTION}\"")
 # These hold large header libraries and no hot path, so optimizing them only costs build time.
 set_source_files_properties(cli/command_line.cc report/format.cc PROPERTIES COMPILE_OPTIONS -O0)

@@ -30,6 +30,8 @@ inline constexpr int64_t kMostAhcSlices = 1 << 20;
 // The room that Action::kCollect needs for each member.
 enum class CollectRoom : uint8_t { kNone, kSlice, kVector };
 
+inline constexpr int kMostStrands = 8;
+
 // A family of schedules. What it leaves out is derived from the rest where that is possible: see passes.h.
 struct Algorithm {
   std::string_view name;
@@ -63,6 +65,9 @@ struct Algorithm {
   bool first_strand_loads_at_once = false;
   // Of every so many adjacent slices, a member then holds only one in its staging buffer.
   int (*slices_per_staged)(const Team& team) = nullptr;
+
+  // A Catalog clears this, and the schedules are then checked before they run.
+  bool built_in = true;
 };
 
 }  // namespace hccl

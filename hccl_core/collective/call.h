@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,8 @@
 #include "hccl_core/types/ids.h"
 
 namespace hccl {
+
+class Catalog;
 
 enum class Op : uint8_t {
   kAllReduce,
@@ -75,6 +78,8 @@ struct Call {
   bool in_place = false;
   // Empty for HCCL's own choice, one name for a flat run, or one name per level, innermost first.
   std::vector<std::string> algorithm;
+  // What else those names may stand for, beside the built-in algorithms.
+  std::shared_ptr<const Catalog> catalog;
 };
 
 // Where a rank's input and output lie. In place they share one allocation, at these offsets.

@@ -2,6 +2,7 @@
 
 #include "hccl_core/collective/all_to_all.h"
 #include "hccl_core/collective/point_to_point.h"
+#include "hccl_core/collective/programmed_call.h"
 #include "hccl_core/collective/sliced_collective.h"
 
 namespace hccl {
@@ -20,6 +21,10 @@ Steps Expand(RankCall rank, TaskQueues& queues) {
   if (IsEmpty(*rank.call)) co_return;
   Communicator& communicator = *rank.communicator;
   const Interpreter interpreter(communicator.endpoint(rank.rank), communicator.settings().multi_qp_threshold);
+  if (rank.plan->program != nullptr) {
+    RunProgram(rank, interpreter, queues);
+    co_return;
+  }
   CallQueues call_queues{interpreter, &queues};
   Strand master(call_queues, queues[0]);
   if (communicator.size() == 1 && !IsPointToPoint(rank.call->op)) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "hccl_core/collective/levels.h"
+#include "hccl_core/collective/schedule_check.h"
 #include "hccl_core/communicator/communicator.h"
 #include "hccl_core/types/alignment.h"
 #include "hccl_core/types/errors.h"
@@ -111,6 +112,11 @@ void PlanStaging(const Call& call, Expansion expansion, Branch& branch, const Co
   if (!stages_less) return;
   branch.slices_per_staged =
       level.algorithm->slices_per_staged({.size = level.size, .group_starts = level.group_starts});
+  if (branch.slices_per_staged < 1 || level.size % branch.slices_per_staged != 0) {
+    throw InvalidParamsException(
+        fmt::format("algorithm {}: slices_per_staged is {}; expected a divisor of {}", level.algorithm->name,
+                    branch.slices_per_staged, level.size));
+  }
   const Bytes room_per_slice =
       communicator.staging_size() / static_cast<Bytes>(level.size / branch.slices_per_staged);
   if (expansion != Expansion::kAiv && room_per_slice >= chip.direct_alignment)
@@ -164,6 +170,18 @@ void CheckAllToAll(Op op, const std::vector<Level>& levels) {
   if (levels.size() > 2) throw NotSupportException(fmt::format("{} has at most two levels", Name(op)));
 }
 
+void CheckOwnSchedules(const Call& call, const Plan& plan, const Communicator& communicator) {
+  const RankId root = HasRoot(call.op) ? call.root : 0;
+  const auto position = static_cast<int>(
+      plan.in_rank_order || !HasRoot(call.op) ? root : communicator.hierarchy().position[root]);
+  for (const Branch& branch : plan.branches) {
+    for (const Stage& stage : branch.stages) {
+      const Level& level = branch.levels[stage.level];
+      if (!level.algorithm->built_in) CheckSchedules(level, stage, position / level.stride % level.size);
+    }
+  }
+}
+
 void DescribeSizes(const Call& call, Plan& plan) {
   const Bytes element = SizeOf(call.data_type);
   if (IsAllToAll(call.op))
@@ -203,6 +221,7 @@ Plan MakePlan(const Call& call, const Recipe& recipe, const Communicator& commun
         call.op == Op::kScatter || !communicator.capabilities().scatters_inside_first;
     add_branch(HasBlocks(call.op) && blocks_cross_first ? across_first : levels, 0, kEighths);
   }
+  CheckOwnSchedules(call, plan, communicator);
   return plan;
 }
 

@@ -12,6 +12,7 @@
 namespace hccl {
 
 class Communicator;
+struct Program;
 
 // One axis of the cluster and the algorithm that runs along it. A team's members lie `stride` apart in the
 // hierarchy's order, or in rank order.
@@ -60,6 +61,7 @@ struct Plan {
   std::string name;
   std::string reason;
   Expansion expansion = Expansion::kHost;
+  const Program* program = nullptr;  // It runs in place of all that follows.
   bool in_rank_order = false;
   std::vector<Branch> branches;
   // Where each rank's block starts in the larger user buffer, for the V forms.

@@ -8,6 +8,8 @@
 
 namespace hccl {
 
+class Listing;
+
 // Room to build a step in. It holds nothing between steps, so all ranks share one.
 struct StepScratch {
   Step step;
@@ -24,6 +26,7 @@ struct RankCall {
   RankId rank = 0;
   Address input = 0;
   Address output = 0;
+  Listing* listing = nullptr;  // A program fills it in, if there is one.
 
   Address staging() const { return communicator->endpoint(rank).exported().scratch.GetAddr(); }
   // Where the second half of every rank's staging buffer starts. Data that cannot go to its place lands

@@ -9,7 +9,7 @@ namespace hccl {
 namespace {
 
 // Room for each strand of a branch to have links of its own.
-constexpr uint32_t kChannelsPerBranch = 8;
+constexpr uint32_t kChannelsPerBranch = kMostStrands;
 
 // Where a rank stands on each level of a branch, and so which part of a round's vector it works on there.
 class Seat {

@@ -55,6 +55,33 @@ BasePortType Communicator::TransportBetween(RankId rank, RankId peer) const {
                          OptionsFrom(settings_, 0));
 }
 
+const Link& Communicator::LinkNamed(RankId rank, const LinkData& name) {
+  const RankId peer = name.GetRemoteRankId();
+  const Link& plain = LinkBetween(rank, peer, name.GetLocalPortId());
+  if (name.GetTag() == 0) return plain;
+  const Link*& tagged = tagged_links_[{plain.connection, name.GetTag()}];
+  if (tagged != nullptr) return *tagged;
+
+  Link& near = links_.emplace_back(plain);
+  Link& far = links_.emplace_back(LinkBetween(peer, rank, name.GetLocalPortId()));
+  const uint32_t notifies = kLinkNotifies + plain.queue_pairs - 1;
+  near.local_notifies = far.remote_notifies = endpoint(rank).dispatcher().CreateNotifies(notifies);
+  far.local_notifies = near.remote_notifies = endpoint(peer).dispatcher().CreateNotifies(notifies);
+  tagged_links_[{far.connection, name.GetTag()}] = &far;
+  tagged = &near;
+  return near;
+}
+
+void Communicator::GrowScratch(Bytes size) {
+  if (size <= endpoint(0).exported().scratch.GetSize()) return;
+  for (Member& member : members_) {
+    Dispatcher& dispatcher = member.endpoint.dispatcher();
+    dispatcher.Free(member.endpoint.exported().scratch.GetAddr());
+    member.endpoint.ExportScratch({dispatcher.Allocate(size), size});
+  }
+  for (Link& link : links_) link.remote_scratch = link.remote->exported().scratch.GetAddr();
+}
+
 const Link& Communicator::BringUp(RankId rank, RankId peer, uint32_t channel) {
   if (peer >= size() || peer == rank || channel >= kMaxChannels) {
     throw InvalidParamsException(

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
+#include <utility>
 #include <vector>
 
 #include "hccl_core/communicator/endpoint.h"
@@ -43,6 +45,11 @@ class Communicator {
     const auto found = links.find(KeyOf(peer, channel));
     return found != links.end() ? *found->second : BringUp(rank, peer, channel);
   }
+  // The same for a link that an instruction names, which may have a tag.
+  const Link& LinkNamed(RankId rank, const LinkData& name);
+
+  // Gives every rank a SCRATCH of at least `size` bytes. What it held is lost.
+  void GrowScratch(Bytes size);
 
  private:
   struct Member {
@@ -58,6 +65,7 @@ class Communicator {
   Hierarchy hierarchy_;
   std::vector<Member> members_;
   std::deque<Link> links_;
+  std::map<std::pair<ConnectionId, uint32_t>, const Link*> tagged_links_;
 };
 
 }  // namespace hccl

@@ -19,6 +19,7 @@ class Endpoint {
   const RankInfo& info() const { return *info_; }
   Dispatcher& dispatcher() const { return *dispatcher_; }
   const BufferSet& exported() const { return exported_; }
+  void ExportScratch(DataBuffer scratch) { exported_.scratch = scratch; }
 
   // Each of these is made on first use.
   NotifyId QueueNotify(QueueId posting, QueueId waiting, uint32_t topic) {

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
+#include "hccl_core/instruction/listing.h"
 #include "hccl_core/instruction/lowering.h"
 #include "hccl_core/types/errors.h"
 
@@ -16,16 +18,19 @@ std::vector<const InsQueue*> WithSlaves(const InsQueue& queue) {
   return queues;
 }
 
-void LowerEach(const InsQueue& queue, const Lowering& lowering) {
+void LowerEach(const InsQueue& queue, const InsContext& context, TaskQueue& tasks, size_t queue_count) {
+  const Lowering lowering(context, tasks, queue_count);
   size_t position = 0;
   for (auto instruction = queue.Iter(); instruction.HasNext(); ++instruction, ++position) {
+    if (context.listing != nullptr)
+      context.listing->Add(queue.GetId(), static_cast<size_t>(tasks.end() - tasks.begin()),
+                           queue.NameOf(position));
     try {
       instruction->Lower(lowering);
     } catch (HcclException& error) {
       // Assigning keeps the type of the exception in flight.
       error =
-          HcclException(error.GetErrorCode(), fmt::format("queue {}, instruction {}, {}: {}", queue.GetId(),
-                                                          position, instruction->Describe(), error.what()));
+          HcclException(error.GetErrorCode(), fmt::format("{}: {}", queue.NameOf(position), error.what()));
       throw;
     }
   }
@@ -47,6 +52,13 @@ void InsQueue::Append(std::unique_ptr<Instruction> instruction) {
   instructions_.push_back(std::move(instruction));
 }
 
+std::string InsQueue::NameOf(size_t position) const {
+  const auto after =
+      std::ranges::upper_bound(labels_, position, {}, [](const auto& label) { return label.first; });
+  if (after != labels_.begin()) return std::prev(after)->second;
+  return fmt::format("queue {}, instruction {}, {}", id_, position, instructions_[position]->Describe());
+}
+
 std::vector<LinkData> InsQueue::GetUniqueLinks() const {
   std::vector<LinkData> links;
   std::set<LinkData> seen;
@@ -62,12 +74,12 @@ std::vector<LinkData> InsQueue::GetUniqueLinks() const {
 void Lower(const InsQueue& master, const InsContext& context, TaskQueues& tasks) {
   if (!master.IsMaster()) throw InvalidParamsException("a slave queue is lowered with its master");
   const std::vector<const InsQueue*> queues = WithSlaves(master);
-  if (const uint32_t most = context.interpreter.capabilities().max_queues; queues.size() > most) {
+  if (const uint32_t most = context.interpreter.capabilities().max_queues;
+      context.limits_queues && queues.size() > most) {
     throw NotSupportException(fmt::format("{} queues are more than the chip's {}", queues.size(), most));
   }
   TaskQueues lowered;
-  for (const InsQueue* queue : queues)
-    LowerEach(*queue, Lowering(context, lowered[queue->GetId()], queues.size()));
+  for (const InsQueue* queue : queues) LowerEach(*queue, context, lowered[queue->GetId()], queues.size());
   for (QueueId id = 0; id < queues.size(); ++id) {
     for (TaskQueue& from = lowered[id]; !from.empty(); from.Pop()) tasks[id].Push(from.front());
     if (id == 0) continue;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <vector>
 
 // With the whole instruction set.
@@ -30,6 +31,10 @@ class InsQueue : public std::enable_shared_from_this<InsQueue> {
 
   // Throws NullPtrException for null, and InvalidParamsException for a signal from this queue to itself.
   void Append(std::unique_ptr<Instruction> instruction);
+  // Reports call the instructions that are appended from now on by this text.
+  void Label(std::string text) { labels_.emplace_back(instructions_.size(), std::move(text)); }
+  // The label of the instruction at `position`, or else its place and operands.
+  std::string NameOf(size_t position) const;
   size_t Size() const { return instructions_.size(); }
   Cursor<std::unique_ptr<Instruction>> Iter() const { return Cursor(instructions_); }
   // Null if the queue is empty.
@@ -44,6 +49,7 @@ class InsQueue : public std::enable_shared_from_this<InsQueue> {
   std::weak_ptr<InsQueue> master_;
   std::vector<std::shared_ptr<InsQueue>> slaves_;
   std::vector<std::unique_ptr<Instruction>> instructions_;
+  std::vector<std::pair<size_t, std::string>> labels_;  // By their first instruction.
 };
 
 // Adds the tasks of a master and its slaves to the task queues of the same ids, and starts the slaves. If an

@@ -14,18 +14,22 @@ std::string LocalMove::DescribeOperands() const {
 }
 
 void LocalMove::Lower(const Lowering& lowering) const {
-  if (SizeOf(src_) != SizeOf(dst_)) throw InvalidParamsException("the sizes of src and dst differ");
   const Reduction reduction = reduction_.value_or(Reduction());
   constexpr EnumSet<DataType> kAicpuTypes = {DataType::INT64, DataType::UINT64, DataType::FP64};
   if (GetType() == InstructionType::AICPU_REDUCE &&
       (!kAicpuTypes.Contains(reduction.type) || reduction.op == ReduceOp::EQUAL)) {
     throw NotSupportException("the AI CPU takes the sum, prod, max or min of int64, uint64 or fp64");
   }
+  Run(lowering);
+}
+
+void LocalMove::Run(const Lowering& lowering) const {
+  if (SizeOf(src_) != SizeOf(dst_)) throw InvalidParamsException("the sizes of src and dst differ");
   lowering.Run({.type = GetType(),
                 .source = lowering.LocalAddress(src_),
                 .target = lowering.LocalAddress(dst_),
                 .size = SizeOf(src_),
-                .reduction = reduction});
+                .reduction = reduction_.value_or(Reduction())});
 }
 
 void StreamMark::Lower(const Lowering& lowering) const { lowering.Run({.type = GetType()}); }

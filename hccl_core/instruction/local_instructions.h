@@ -11,13 +11,15 @@ namespace hccl {
 // Copies or reduces `src` into `dst`.
 class LocalMove : public Instruction {
  public:
-  void Lower(const Lowering& lowering) const final;
+  void Lower(const Lowering& lowering) const override;
 
  protected:
   LocalMove(InstructionType type, Operand src, Operand dst, std::optional<Reduction> reduction = std::nullopt)
       : Instruction(type), src_(src), dst_(dst), reduction_(reduction) {}
 
   std::string DescribeOperands() const final;
+
+  void Run(const Lowering& lowering) const;
 
   Operand src_;
   Operand dst_;
@@ -62,6 +64,15 @@ class LocalReduction final : public LocalSliceMove {
 using InsLocalReduce = LocalReduction<InstructionType::LOCAL_REDUCE>;
 // In software, for int64, uint64 and fp64.
 using InsAicpuReduce = LocalReduction<InstructionType::AICPU_REDUCE>;
+
+// By a compute kernel, for any type. HCCL launches these beside its instructions.
+class InsKernelReduce final : public LocalSliceMove {
+ public:
+  InsKernelReduce(const DataSlice& src, const DataSlice& dst, Reduction reduction)
+      : LocalSliceMove(InstructionType::AICPU_REDUCE, src, dst, reduction) {}
+
+  void Lower(const Lowering& lowering) const override { Run(lowering); }
+};
 
 class StreamMark : public Instruction {
  public:

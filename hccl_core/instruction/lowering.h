@@ -9,6 +9,8 @@
 
 namespace hccl {
 
+class Listing;
+
 // What the names in one rank's instructions stand for.
 struct InsContext {
   const Interpreter& interpreter;
@@ -17,6 +19,8 @@ struct InsContext {
   std::function<const Link*(const LinkData&)> find_link;
   // Unset: the chip's default.
   std::optional<Expansion> expansion;
+  bool limits_queues = true;
+  Listing* listing = nullptr;  // Is filled in, unless it is null.
 };
 
 // Resolves the operands of one queue's instructions, and takes the results to the interpreter. What is not

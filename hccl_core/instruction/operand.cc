@@ -16,9 +16,9 @@ std::string Describe(const Operand& operand) {
 std::string Describe(const LinkData& link) {
   // Indexed by ConnectProtoType.
   constexpr std::array kProtocols = {"HCCS", "PCIE", "TCP", "RDMA", "UB", "UBOE", "UB_RTP"};
-  return fmt::format("{} {}.{}->{}.{}", kProtocols[static_cast<size_t>(link.GetPortType().GetProto())],
+  return fmt::format("{} {}.{}->{}.{}{}", kProtocols[static_cast<size_t>(link.GetPortType().GetProto())],
                      link.GetLocalRankId(), link.GetLocalPortId(), link.GetRemoteRankId(),
-                     link.GetRemotePortId());
+                     link.GetRemotePortId(), link.GetTag() != 0 ? fmt::format(" tag {}", link.GetTag()) : "");
 }
 
 std::string DescribeSuffix(const std::optional<Reduction>& reduction) {

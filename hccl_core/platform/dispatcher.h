@@ -18,6 +18,7 @@ class Dispatcher {
   // Returns the first of `count` cleared notifies with consecutive ids. Ids are unique across devices.
   virtual NotifyId CreateNotifies(uint32_t count) = 0;
   // Returns the first of `count` connections from this device to `peer`, with consecutive ids.
+  // These too are unique across devices.
   virtual ConnectionId Connect(Dispatcher& peer, BasePortType port, uint32_t count) = 0;
 };
 

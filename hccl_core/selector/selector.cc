@@ -9,6 +9,7 @@
 #include "hccl_core/algorithms/catalog.h"
 #include "hccl_core/collective/call_check.h"
 #include "hccl_core/collective/levels.h"
+#include "hccl_core/collective/programmed_call.h"
 #include "hccl_core/communicator/communicator.h"
 #include "hccl_core/selector/quantities.h"
 #include "hccl_core/selector/rule.h"
@@ -209,7 +210,12 @@ Plan SelectPlan(const Call& call, const Communicator& communicator) {
     return {.name = "direct", .reason = reason, .expansion = recipe.expansion};
   }
   std::string reason = "named by the call" + unread;
-  for (const std::string& name : call.algorithm) recipe.algorithms.push_back(&FindAlgorithm(name));
+  if (const Program* program = ProgramOf(call)) {
+    CheckProgram(*program, call, communicator.size());
+    return {.name = program->name, .reason = reason, .expansion = recipe.expansion, .program = program};
+  }
+  for (const std::string& name : call.algorithm)
+    recipe.algorithms.push_back(&FindAlgorithm(name, call.catalog.get()));
   if (recipe.algorithms.empty()) {
     Choice choice = Choose(call, communicator);
     recipe = std::move(choice.recipe);

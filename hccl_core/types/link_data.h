@@ -37,12 +37,13 @@ class BasePortType {
 class LinkData {
  public:
   constexpr LinkData(BasePortType port_type, RankId local_rank, RankId remote_rank, uint32_t local_port,
-                     uint32_t remote_port)
+                     uint32_t remote_port, uint32_t tag = 0)
       : port_type_(port_type),
         local_rank_(local_rank),
         remote_rank_(remote_rank),
         local_port_(local_port),
-        remote_port_(remote_port) {}
+        remote_port_(remote_port),
+        tag_(tag) {}
 
   constexpr BasePortType GetPortType() const { return port_type_; }
   constexpr RankId GetLocalRankId() const { return local_rank_; }
@@ -50,6 +51,8 @@ class LinkData {
   // The local port id is the channel: links to one peer on different channels share nothing.
   constexpr uint32_t GetLocalPortId() const { return local_port_; }
   constexpr uint32_t GetRemotePortId() const { return remote_port_; }
+  // Each tag of a channel has notifies of its own.
+  constexpr uint32_t GetTag() const { return tag_; }
 
   auto operator<=>(const LinkData&) const = default;
 
@@ -59,6 +62,7 @@ class LinkData {
   RankId remote_rank_;
   uint32_t local_port_;
   uint32_t remote_port_;
+  uint32_t tag_;
 };
 
 }  // namespace hccl

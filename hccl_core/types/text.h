@@ -25,6 +25,16 @@ inline bool EqualIgnoringCase(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, lower, lower);
 }
 
+// Lower case, without `-`, `_` and spaces: words are compared in this form.
+inline std::string Fold(std::string_view word) {
+  std::string folded;
+  for (const char c : word) {
+    if (c != '-' && c != '_' && c != ' ')
+      folded += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  }
+  return folded;
+}
+
 // "a, b or c"
 inline std::string Alternatives(const std::vector<std::string_view>& names) {
   std::string text;

@@ -6,9 +6,11 @@
 #include <utility>
 
 #include "hccl_core/collective/call_check.h"
+#include "hccl_core/collective/programmed_call.h"
 #include "hccl_core/selector/selector.h"
 #include "hccl_core/types/errors.h"
 #include "models/diagnosis/mismatch.h"
+#include "models/diagnosis/wording.h"
 
 namespace hcclsim {
 
@@ -93,11 +95,29 @@ void Programs::PoolPairCounts() {
   }
 }
 
+std::vector<Failure> Programs::Flaws() const {
+  for (const Job& job : jobs_) {
+    if (job.plan.program == nullptr || job.plan.program->flaws.empty()) continue;
+    std::vector<Failure> failures;
+    for (const hccl::Flaw& flaw : job.plan.program->flaws) {
+      const bool hangs = flaw.kind == hccl::Flaw::Kind::kDeadlock;
+      std::vector<RankId> ranks = flaw.ranks;
+      for (RankId& rank : ranks) rank = job.group->ranks.at(rank);
+      failures.push_back({hangs ? FailureKind::kDeadlock : FailureKind::kMismatch, hangs ? "EI0002" : "",
+                          fmt::format("{}: {}", job.plan.name, flaw.message), Distinct(std::move(ranks))});
+    }
+    return failures;
+  }
+  return {};
+}
+
 const Job& Programs::JobFor(Group& group, const std::shared_ptr<const hccl::Call>& call) {
   // The job keeps its call alive, so no other call can come to have that address.
   const Job*& job = job_of_call_[group.id][reinterpret_cast<uintptr_t>(call.get())];
-  if (job == nullptr)
-    job = &jobs_.emplace_back(Job{&group, call, hccl::SelectPlan(*call, group.communicator)});
+  if (job != nullptr) return *job;
+  hccl::Plan plan = hccl::SelectPlan(*call, group.communicator);
+  if (plan.program != nullptr) hccl::MakeRoom(*plan.program, *call, group.communicator);
+  job = &jobs_.emplace_back(Job{&group, call, std::move(plan)});
   return *job;
 }
 

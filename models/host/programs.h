@@ -26,6 +26,9 @@ class Programs {
   // pooled, as HCCL does by an all-gather of the counts. Requires counts that agree.
   void PoolPairCounts();
 
+  // Of the first queued program that is known not to finish.
+  std::vector<Failure> Flaws() const;
+
   const std::deque<Group>& groups() const { return groups_; }
   const std::deque<UserStream>& streams() const { return streams_; }
 

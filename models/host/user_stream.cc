@@ -4,6 +4,7 @@
 
 #include "hccl_core/collective/expand.h"
 #include "hccl_core/instruction/ins_queue.h"
+#include "hccl_core/instruction/listing.h"
 #include "hccl_core/instruction/lowering.h"
 
 namespace hcclsim {
@@ -51,6 +52,9 @@ void UserStream::Begin() {
   work.state = Work::State::kRunning;
   start_ = engine.now();
   if (work.job != nullptr) AllocateBuffers();
+  const bool is_listed =
+      work.job != nullptr && work.job->plan.program != nullptr && !runtime_.machine.observers.empty();
+  listing_ = is_listed ? std::make_shared<hccl::Listing>() : nullptr;
   for (Observer* observer : runtime_.machine.observers) observer->OnCallStart(Event());
 
   if (work.job == nullptr) {
@@ -77,13 +81,14 @@ void UserStream::Launch() {
                               &runtime_.scratch,
                               work.index,
                               buffers_.input.GetAddr(),
-                              buffers_.output.GetAddr()};
+                              buffers_.output.GetAddr(),
+                              listing_.get()};
     steps_ = hccl::Expand(call, queues_);
   } else {
     const hccl::Interpreter interpreter(communicator.endpoint(work.index),
                                         communicator.settings().multi_qp_threshold);
     const auto find_link = [&](const hccl::LinkData& link) {
-      return &communicator.LinkBetween(work.index, link.GetRemoteRankId(), link.GetLocalPortId());
+      return &communicator.LinkNamed(work.index, link);
     };
     hccl::Lower(*job.instructions, {interpreter, buffers_, find_link, job.plan.expansion}, queues_);
   }
@@ -177,6 +182,8 @@ CallEvent UserStream::Event() const {
   if (work.job == nullptr) return event;
   event.call = work.job->call.get();
   event.algorithm = work.job->plan.name;
+  event.program = work.job->plan.program;
+  event.listing = listing_;
   event.communicator = work.job->group->id;
   event.index = work.index;
   event.communicator_size = work.job->group->communicator.size();

@@ -73,6 +73,7 @@ class UserStream final : sim::Handler, TaskSource {
   Duration start_;
   Duration launched_;
   hccl::BufferSet buffers_;
+  std::shared_ptr<hccl::Listing> listing_;
   uint32_t busy_streams_ = 0;
   uint64_t tasks_ = 0;
 };

@@ -10,6 +10,7 @@
 #include <string>
 #include <utility>
 
+#include "hccl_core/algorithms/program.h"
 #include "sim/random.h"
 #include "tools/check/meaning.h"
 #include "tools/check/pattern.h"
@@ -62,7 +63,10 @@ class Numbering {
   std::map<std::tuple<uint64_t, RankId, bool>, uint64_t> counts_;
 };
 
-bool HasData(const CallEvent& event) { return event.call != nullptr && !IsEmpty(*event.call); }
+bool HasData(const CallEvent& event) {
+  return event.call != nullptr && !IsEmpty(*event.call) &&
+         (event.program == nullptr || event.program->promises_result);
+}
 
 ReducingCall ReducingCallOf(const CallEvent& event, const Running& running) {
   return {.key = running.key,

@@ -50,6 +50,12 @@ inline Option FormatOption() { return {"--format", "table|json|csv", "The form o
 inline Option SetOption() {
   return {.names = "--set", .value = "KEY.PATH=VALUE", .help = "Override a scenario key", .repeats = true};
 }
+inline Option PluginOption() {
+  return {.names = "--plugin",
+          .value = "FILE.so",
+          .help = "Load a library of your own algorithms",
+          .repeats = true};
+}
 // Indexed by NetworkKind.
 inline constexpr std::array<std::string_view, 2> kNetworkNames = {"flow", "simgrid"};
 inline Option NetworkOption() {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <iostream>
 
+#include "hccl_core/algorithms/catalog.h"
+#include "hccl_core/collective/programmed_call.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/perf_scenario.h"
 #include "tools/report/hccl_test_table.h"
@@ -40,6 +42,31 @@ SizeRange ReadSizes(const Arguments& arguments, std::vector<std::string>& warnin
   return range;
 }
 
+void WarnOfOwnAlgorithm(const SizeRange& sizes, Scenario& scenario) {
+  const hccl::Call& call = *scenario.steps[0].calls[0];
+  const hccl::Program* program = hccl::ProgramOf(call);
+  if (program == nullptr) return;
+  // The reader has spoken of the size that stands in for the sweep's.
+  std::erase_if(scenario.warnings, [&](const std::string& warning) {
+    const std::string stale = hccl::SizeWarning(*program, scenario.steps[0].bytes);
+    return !stale.empty() && warning.ends_with(stale);
+  });
+  const hccl::Bytes farthest = sizes.min < program->min_bytes ? sizes.min : SizesOf(sizes).back();
+  if (const std::string warning = hccl::SizeWarning(*program, farthest); !warning.empty())
+    scenario.warnings.push_back(warning);
+  const auto is_rounded = [&](hccl::Bytes size) {
+    hccl::Call plain = call;
+    plain.catalog = nullptr;
+    const auto ranks = static_cast<hccl::RankId>(scenario.cluster.ranks.size());
+    return Resized(plain, size, ranks).count % program->count_multiple != 0;
+  };
+  if (std::ranges::any_of(SizesOf(sizes), is_rounded)) {
+    scenario.warnings.push_back(
+        fmt::format("counts are rounded up to the multiples of {} that algorithm {} needs",
+                    program->count_multiple, program->name));
+  }
+}
+
 PerfOptions ReadOptions(const Arguments& arguments, Scenario& scenario) {
   const auto ranks = static_cast<hccl::RankId>(scenario.cluster.ranks.size());
   const PerfOptions options{
@@ -53,6 +80,7 @@ PerfOptions ReadOptions(const Arguments& arguments, Scenario& scenario) {
     arguments["--iters"].Fail(
         fmt::format("passes the limit of {} calls (ranks x iterations, with the warm-up)", kMaxCalls));
   }
+  WarnOfOwnAlgorithm(options.sizes, scenario);
   return options;
 }
 
@@ -126,7 +154,8 @@ Command PerfCommand() {
                   {"-z,--zero_copy", "0", "Not modelled", "0"},
                   {"-m,--symmetric_memory", "0", "Not modelled", "0"},
                   {"-s,--nslb", "0", "Not modelled", "0"},
-                  {"--algorithm", "NAME[,NAME...]", "One flat algorithm, or one per level, innermost first"},
+                  {"--algorithm", "NAME[,NAME...]", "One algorithm, one per level, or an MSCCL XML file"},
+                  PluginOption(),
                   {"--explain", "", "Say why each algorithm ran"},
                   NetworkOption(),
                   FormatOption()},

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "hccl_core/config/environment.h"
+#include "tools/scenario/algorithm_reader.h"
 #include "tools/scenario/scenario_reader.h"
 
 namespace hcclsim {
@@ -95,6 +96,7 @@ Scenario ReadPerfScenario(const Arguments& arguments) {
   Warnings warnings;
   Field document = WithShellVariables(ReadCluster(arguments, warnings), warnings);
   document = ApplyOverrides(WithAccelerator(document, arguments["--accelerator"]), arguments.All("--set"));
+  document = WithPlugins(document, arguments.All("--plugin"));
   if (!document["chip"]) arguments["--chip"].Fail("missing; expected a chip such as a2, or --scenario");
   for (const std::string_view key : {"workload", "expect", "sweep"}) {
     if (document[key]) document[key].Fail("`perf` makes its own calls; expected a key of the cluster");

@@ -15,7 +15,8 @@ ExitStatus Run(const Arguments& arguments) {
   RunOptions options{.simulation = {.network = arguments["--network"].Choice<NetworkKind>(kNetworkNames)},
                      .data = static_cast<bool>(arguments["--data"])};
 
-  const Scenario scenario = LoadScenario(arguments["SCENARIO"].Path(), arguments.All("--set"));
+  const Scenario scenario =
+      LoadScenario(arguments["SCENARIO"].Path(), arguments.All("--set"), arguments.All("--plugin"));
   for (const std::string& warning : scenario.warnings) std::cerr << "hcclsim: warning: " << warning << '\n';
   if (const Field sweep = scenario.document["sweep"]) {
     std::cerr << "hcclsim: note: " << sweep.Place()
@@ -41,6 +42,7 @@ Command RunCommand() {
           .options = {{.names = "SCENARIO", .help = "A scenario file", .required = true},
                       FormatOption(),
                       SetOption(),
+                      PluginOption(),
                       NetworkOption(),
                       {"--explain", "", "Say why each algorithm ran"},
                       {"--trace", "FILE", "Write a trace that Perfetto opens"},

@@ -7,7 +7,11 @@
 #include <map>
 #include <optional>
 
+#include "hccl_core/algorithms/catalog.h"
 #include "hccl_core/collective/plan.h"
+#include "hccl_core/collective/programmed_call.h"
+#include "hccl_core/types/alignment.h"
+#include "tools/scenario/algorithm_reader.h"
 #include "tools/scenario/matrix_csv.h"
 #include "tools/scenario/text_file.h"
 
@@ -44,14 +48,14 @@ DataType ReadDataType(const Field& field) {
 
 class CallReader {
  public:
-  CallReader(const Field& field, Op op, const GroupIndex& group, Step& step)
+  CallReader(const Field& field, Op op, const GroupIndex& group, Step& step, Scenario& scenario)
       : field_(field), group_(group), step_(step), call_{.op = op} {
     if (const Field type = field["dtype"]) call_.data_type = ReadDataType(type);
     if (const Field reduce = field["reduce"])
       call_.reduce_op = reduce.Choice<hccl::ReduceOp>(hccl::kReduceOpNames);
     if (const Field root = field["root"]) call_.root = group.Read(root);
-    if (const Field in_place = field["in_place"]) call_.in_place = in_place.Bool();
-    for (const Field& level : field["algorithm"].OneOrMore()) call_.algorithm.push_back(level.Text());
+    ReadAlgorithm(field, call_, scenario);
+    program_ = hccl::ProgramOf(call_);
     element_ = hccl::SizeOf(call_.data_type);
     if (int{!!field["bytes"]} + int{!!field["count"]} + int{!!field["matrix"]} > 1) {
       field.Fail("has more than one of bytes, count and matrix; expected one");
@@ -68,6 +72,9 @@ class CallReader {
     }
     CheckBuffer(step_.bytes);
     if (!rounding_.empty()) warnings.push_back(std::move(rounding_));
+    if (program_ == nullptr) return;
+    if (const std::string warning = hccl::SizeWarning(*program_, step_.bytes); !warning.empty())
+      warnings.push_back(field_["algorithm"].Place() + ": " + warning);
   }
 
  private:
@@ -78,11 +85,14 @@ class CallReader {
   // The elements in each of `blocks` equal parts of `bytes`, rounded up as hccl_test does.
   uint64_t ToCount(Bytes bytes, const Field& field, RankId blocks = 1) {
     const Bytes unit = element_ * blocks;
-    const uint64_t count = (bytes + unit - 1) / unit;
+    const uint64_t multiple = program_ != nullptr ? program_->count_multiple : 1;
+    const uint64_t count = hccl::DivideUp(bytes, unit * multiple) * multiple;
     if (count * unit != bytes && rounding_.empty()) {
       rounding_ = fmt::format("{}: {} bytes run as {}, to make whole {} elements{}", field.Place(), bytes,
                               count * unit, hccl::Name(call_.data_type),
                               blocks > 1 ? fmt::format(" for each of {} ranks", blocks) : "");
+      if (multiple > 1)
+        rounding_ += fmt::format(", in the multiples of {} that the algorithm needs", multiple);
     }
     return count;
   }
@@ -195,6 +205,7 @@ class CallReader {
   const GroupIndex& group_;
   Step& step_;
   hccl::Call call_;
+  const hccl::Program* program_ = nullptr;
   Bytes element_ = 0;
   std::string rounding_;  // The first size that was rounded.
 };
@@ -223,9 +234,8 @@ std::vector<std::string_view> CallKeys(Op op) {
   return keys;
 }
 
-void ReadCalls(const Field& field, Op op, const GroupIndex& group, Step& step,
-               std::vector<std::string>& warnings) {
-  CallReader(field, op, group, step).Read(warnings);
+void ReadCalls(const Field& field, Op op, const GroupIndex& group, Step& step, Scenario& scenario) {
+  CallReader(field, op, group, step, scenario).Read(scenario.warnings);
 }
 
 }  // namespace hcclsim

@@ -15,7 +15,6 @@ namespace hcclsim {
 std::vector<std::string_view> CallKeys(hccl::Op op);
 
 // Fills in the calls and bytes of `step`. Its callers are those of `ranks:`, or none for the op's default.
-void ReadCalls(const Field& field, hccl::Op op, const GroupIndex& group, Step& step,
-               std::vector<std::string>& warnings);
+void ReadCalls(const Field& field, hccl::Op op, const GroupIndex& group, Step& step, Scenario& scenario);
 
 }  // namespace hcclsim

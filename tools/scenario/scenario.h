@@ -56,6 +56,8 @@ struct Scenario {
   std::string name;
   ClusterSpec cluster;
   hccl::Settings settings;
+  // Its plug-ins' algorithms and its MSCCL files. Every call carries it.
+  std::shared_ptr<hccl::Catalog> catalog;
   std::vector<RankGroup> groups;  // The first is the world.
   std::vector<Step> steps;
   std::optional<Expectation> expectation;

@@ -7,6 +7,7 @@
 
 #include "hccl_core/config/environment.h"
 #include "models/outcome.h"
+#include "tools/scenario/algorithm_reader.h"
 #include "tools/scenario/chip_reader.h"
 #include "tools/scenario/fabric_reader.h"
 #include "tools/scenario/placement_reader.h"
@@ -18,7 +19,7 @@ namespace {
 
 constexpr auto kKeys = std::to_array<std::string_view>(
     {"format", "name", "chip", "servers", "devices_per_server", "servers_per_superpod", "rank_table",
-     "topology_file", "fabric", "env", "groups", "workload", "faults", "expect", "sweep", "seed"});
+     "topology_file", "fabric", "env", "groups", "workload", "faults", "expect", "sweep", "seed", "plugins"});
 constexpr double kDefaultTolerance = 0.01;
 
 std::string_view FirstKey(std::string_view path) { return path.substr(0, path.find_first_of(".[")); }
@@ -133,8 +134,9 @@ Field ApplyOverrides(Field document, const std::vector<std::string>& overrides) 
   return document;
 }
 
-Scenario LoadScenario(const std::string& path, const std::vector<std::string>& overrides) {
-  return ReadScenario(ApplyOverrides(Field::Load(path), overrides));
+Scenario LoadScenario(const std::string& path, const std::vector<std::string>& overrides,
+                      const std::vector<std::string>& plugins) {
+  return ReadScenario(WithPlugins(ApplyOverrides(Field::Load(path), overrides), plugins));
 }
 
 Scenario ReadScenario(const Field& document) {
@@ -154,6 +156,7 @@ Scenario ReadScenario(const Field& document) {
   if (const Field seed = document["seed"]) cluster.seed = seed.Integer();
 
   scenario.settings = ReadEnvironment(document["env"], cluster.chip.family);
+  ReadPlugins(scenario);
   ReadWorkload(scenario);
   if (const Field expect = document["expect"]) scenario.expectation = ReadExpectation(expect);
   CheckSweep(document["sweep"]);

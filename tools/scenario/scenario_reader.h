@@ -12,7 +12,8 @@ namespace hcclsim {
 // All of these throw InputError. A scenario may have no workload.
 
 // Each of `overrides` is the argument of a --set flag: `key.path=value`.
-Scenario LoadScenario(const std::string& path, const std::vector<std::string>& overrides = {});
+Scenario LoadScenario(const std::string& path, const std::vector<std::string>& overrides = {},
+                      const std::vector<std::string>& plugins = {});
 Field ApplyOverrides(Field document, const std::vector<std::string>& overrides);
 Scenario ReadScenario(const Field& document);
 

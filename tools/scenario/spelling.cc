@@ -67,12 +67,6 @@ std::string LowerCase(std::string_view text) {
   return lower;
 }
 
-std::string Fold(std::string_view word) {
-  std::string folded = LowerCase(word);
-  std::erase_if(folded, [](char letter) { return letter == '-' || letter == '_' || letter == ' '; });
-  return folded;
-}
-
 std::optional<size_t> FindWord(std::string_view word, Words known) {
   auto found = std::ranges::find(known, word);
   if (found == known.end()) found = std::ranges::find(known, Fold(word), Fold);

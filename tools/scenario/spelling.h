@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "hccl_core/types/text.h"
+
 namespace hcclsim {
 
 using Words = std::span<const std::string_view>;
@@ -15,8 +17,7 @@ std::string_view Trim(std::string_view text);
 std::vector<std::string_view> Split(std::string_view text, char separator);
 std::string LowerCase(std::string_view text);
 
-// Lower case, without `-`, `_` and spaces: words are compared in this form.
-std::string Fold(std::string_view word);
+using hccl::Fold;
 // An exact match wins over a folded one.
 std::optional<size_t> FindWord(std::string_view word, Words known);
 // The word that `word` is most likely a slip for.

@@ -99,7 +99,7 @@ class WorkloadReader {
       for (RankId& caller : step.callers) caller = group.IndexOf(caller, ranks);
     }
     if (op) {
-      ReadCalls(field, *op, group, step, scenario_.warnings);
+      ReadCalls(field, *op, group, step, scenario_);
     } else {
       step.compute_time = field["time"].Time();
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "hccl_core/algorithms/catalog.h"
 #include "tools/scenario/input_error.h"
 
 namespace hcclsim {
@@ -62,6 +63,8 @@ hccl::Call Resized(hccl::Call call, Bytes size, RankId ranks) {
   } else if (SplitsByRank(call.op)) {
     count = DivideUp(count, ranks);
   }
+  if (const hccl::Program* program = ProgramOf(call))
+    count = DivideUp(count, program->count_multiple) * program->count_multiple;
   if (call.op == Op::kReduceScatterV || call.op == Op::kAllGatherV) {
     call.counts.assign(ranks, count);
   } else {
