@@ -43,9 +43,11 @@ find_package(nlohmann_json REQUIRED)
 hcclsim_add_tests(sim hcclsim_sim)
 hcclsim_add_tests(models hcclsim_models)
 hcclsim_add_tests(tools hcclsim_tools nlohmann_json::nlohmann_json)
-add_dependencies(tools_tests hcclsim_cli)
+add_subdirectory(../examples examples)
+add_dependencies(tools_tests hcclsim_cli my_ring pull_sum)
 target_compile_definitions(tools_tests PRIVATE
   HCCLSIM_PROGRAM="$<TARGET_FILE:hcclsim_cli>"
+  HCCLSIM_EXAMPLE_PLUGINS="${CMAKE_CURRENT_BINARY_DIR}/examples"
   HCCLSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # A sanitized library links only into sanitized programs.

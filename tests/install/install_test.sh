@@ -23,3 +23,7 @@ grep "^hcclsim_DIR:PATH=$scratch/usr/" consumer/CMakeCache.txt
 cmake --build consumer
 consumer/core_user
 consumer/twin_user
+
+cmake -S usr/share/hcclsim/examples -B examples -G Ninja -DCMAKE_PREFIX_PATH="$scratch/usr"
+cmake --build examples --target pull_sum
+usr/bin/hcclsim perf all_reduce --chip a2 -b 1K -e 1K --plugin examples/pull_sum.so --algorithm pull_sum | grep success

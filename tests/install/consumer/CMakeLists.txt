@@ -7,4 +7,4 @@ add_executable(core_user core_user.cc)
 target_link_libraries(core_user PRIVATE hcclsim::hccl_core)
 
 add_executable(twin_user twin_user.cc)
-target_link_libraries(twin_user PRIVATE hcclsim::hcclsim)
+target_link_libraries(twin_user PRIVATE hcclsim::hcclsim hcclsim::plugin_host)
