@@ -145,8 +145,8 @@ class StrandCheck {
       if (balance.sends == 0) continue;
       const auto& [self, move] = balance.stated[balance.sends > 0 ? 1 : 0];
       Fail(
-          fmt::format("{} ({}), which does not state that move; expected both to, with the same slices, "
-                      "action, leaf and turn",
+          fmt::format("{} ({}), but that member states no such move; expected the same slices, action, leaf "
+                      "and turn on both sides",
                       Describe(self, move), kActionNames[static_cast<size_t>(move.action)]));
     }
     balances_.clear();

@@ -73,7 +73,7 @@ TEST(OwnSchedule, BadMovesAreRefused) {
               HasSubstr("expected a part below"));
   EXPECT_THAT(
       ComplaintAboutStep([](const Team& team, int, hccl::Step& step) { step.Receive(team.Ahead(1), {0}); }),
-      HasSubstr("does not state that move"));
+      HasSubstr("states no such move"));
   hccl::Algorithm ring = hccl::Ring();
   ring.name = "own";
   ring.member_at = [](const Team&, int) { return 0; };
