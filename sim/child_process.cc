@@ -12,6 +12,7 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <memory>
 #include <optional>
 #include <system_error>
 
@@ -83,6 +84,7 @@ void CutTies(pid_t parent, int socket, int output) {
 }
 
 void Serve(const ChildProcess::Server& server) {
+  std::construct_at(&SimGridMutex());  // The parent's thread holds the copy, and is not here to release it.
   AllowMorePlatforms();
   while (std::optional<Message> question = Receive(kChildSocket)) {
     try {

@@ -1,4 +1,5 @@
 find_package(CLI11 REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -9,7 +10,8 @@ hcclsim_add_layer(hcclsim_tools EXCLUDE cli bench)
 target_link_libraries(hcclsim_tools
   PUBLIC hcclsim_models
   PRIVATE fmt::fmt PkgConfig::YamlCpp pugixml::pugixml ${CMAKE_DL_LIBS}
-          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+          $<BUILD_INTERFACE:Eigen3::Eigen>)
 
 file(GLOB chip_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/chips/*.yaml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${chip_files})

@@ -29,4 +29,6 @@ enum class Expansion : uint8_t { kHost, kAiCpu, kAiv };
 // Indexed by Expansion.
 inline constexpr std::array<std::string_view, 3> kExpansionNames = {"host", "ai_cpu", "aiv"};
 
+constexpr std::string_view Name(Expansion mode) { return kExpansionNames[static_cast<size_t>(mode)]; }
+
 }  // namespace hccl

@@ -10,8 +10,11 @@ namespace hcclsim {
 Command RunCommand();
 Command PerfCommand();
 Command TopoCommand();
+Command CalibrateCommand();
 
 // In the order of the help.
-inline std::vector<Command> AllCommands() { return {RunCommand(), PerfCommand(), TopoCommand()}; }
+inline std::vector<Command> AllCommands() {
+  return {RunCommand(), PerfCommand(), TopoCommand(), CalibrateCommand()};
+}
 
 }  // namespace hcclsim

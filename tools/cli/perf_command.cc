@@ -94,6 +94,7 @@ void WriteNotes(const Arguments& arguments, const Result& result, Format format)
         result.ops.size(), arguments["--check-memory"].Text());
   }
   if (format == Format::kJson) return;
+  std::cerr << "hcclsim: trust: " << result.trust.Line() << '\n';
   for (const std::string& variable : result.variables_without_effect) {
     std::cerr << "hcclsim: note: " << variable << " has no effect here\n";
   }

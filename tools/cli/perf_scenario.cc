@@ -8,20 +8,13 @@
 #include "hccl_core/config/environment.h"
 #include "tools/scenario/algorithm_reader.h"
 #include "tools/scenario/scenario_reader.h"
+#include "tools/study/perf.h"
 
 namespace hcclsim {
 namespace {
 
 using hccl::Op;
 using Warnings = std::vector<std::string>;
-
-// Takes the name of hccl_test's program too, such as all_reduce_test.
-Op ReadOp(const Field& field) {
-  std::string name = LowerCase(field.Text());
-  if (name.ends_with("_test")) name.resize(name.size() - std::string_view("_test").size());
-  const Words collectives = Words(hccl::kOpNames).first(static_cast<size_t>(Op::kSend));
-  return Field::Literal(name, field.Place()).Choice<Op>(collectives);
-}
 
 Field ReadCluster(const Arguments& arguments, Warnings& warnings) {
   Field document = Field::Absent("perf");
@@ -68,7 +61,7 @@ Field WithAccelerator(const Field& document, const Field& flag) {
 }
 
 Field ReadStep(const Arguments& arguments, Warnings& warnings) {
-  const Op op = ReadOp(arguments["OP"]);
+  const Op op = ReadBenchmarkOp(arguments["OP"]);
   const std::string name(Name(op));
   Field step =
       Field::ParseInline("{count: 1, op: " + name + "}", "perf").With("dtype", arguments["--datatype"]);

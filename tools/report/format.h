@@ -2,8 +2,10 @@
 
 #include <array>
 #include <cstdint>
+#include <ostream>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace hcclsim {
 
@@ -16,5 +18,14 @@ inline constexpr std::array<std::string_view, 3> kFormatNames = {"table", "json"
 std::string JsonString(std::string_view text);
 // Any text as a CSV cell that a spreadsheet will not take for a formula.
 std::string CsvCell(std::string_view text);
+
+// A further member of an object, with one item a line.
+template <typename Item, typename ToJson>
+void WriteJsonArray(std::ostream& out, std::string_view key, const std::vector<Item>& items,
+                    const ToJson& to_json) {
+  out << ",\n \"" << key << "\": [";
+  for (const Item& item : items) out << (&item == items.data() ? "\n  " : ",\n  ") << to_json(item);
+  out << ']';
+}
 
 }  // namespace hcclsim

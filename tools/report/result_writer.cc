@@ -40,21 +40,13 @@ std::vector<Value> ValuesOf(const OpResult& op, bool explain) {
   return values;
 }
 
-// One item a line.
-template <typename Item, typename ToJson>
-void WriteJsonArray(std::ostream& out, std::string_view key, const std::vector<Item>& items,
-                    const ToJson& to_json) {
-  out << ",\n \"" << key << "\": [";
-  for (const Item& item : items) out << (&item == items.data() ? "\n  " : ",\n  ") << to_json(item);
-  out << ']';
-}
-
 void WriteJson(std::ostream& out, const Result& result, bool explain) {
   out << fmt::format(R"({{"format": 1, "name": {}, "chip": {}, "ranks": {}, "time_us": {}, "transfers": {}, )"
                      R"("tasks": {}, "digest": "{:016x}")",
                      JsonString(result.name), JsonString(result.chip), result.ranks,
                      result.time ? MicrosecondsText(*result.time) : "null", result.transfers, result.tasks,
                      result.digest);
+  out << ",\n \"trust\": " << JsonString(result.trust.Line());
   WriteJsonArray(out, "ops", result.ops, [&](const OpResult& op) {
     std::vector<std::string> members;
     for (const auto& [key, text, is_number] : ValuesOf(op, explain)) {
@@ -131,6 +123,7 @@ void WriteTable(std::ostream& out, const Result& result, bool explain) {
   } else {
     out << "failed: " << Title(result.errors.front()) << '\n';
   }
+  out << "trust: " << result.trust.Line() << '\n';
   if (!result.variables_without_effect.empty()) {
     out << fmt::format("no effect here: {}\n", fmt::join(result.variables_without_effect, ", "));
   }

@@ -27,25 +27,6 @@ bool TakesMatrix(Op op) { return op == Op::kAllToAllV || op == Op::kAllToAllVC; 
 bool TakesBlockList(Op op) { return op == Op::kReduceScatterV || op == Op::kAllGatherV; }
 bool SplitsAmongRanks(Op op) { return hccl::HasBlocks(op) || hccl::IsAllToAll(op); }
 
-DataType ReadDataType(const Field& field) {
-  // As hccl_test, NCCL and PyTorch name them.
-  constexpr auto kAliases =
-      std::to_array<std::pair<std::string_view, DataType>>({{"bfp16", DataType::BFP16},
-                                                            {"bfloat16", DataType::BFP16},
-                                                            {"half", DataType::FP16},
-                                                            {"float16", DataType::FP16},
-                                                            {"float", DataType::FP32},
-                                                            {"float32", DataType::FP32},
-                                                            {"double", DataType::FP64},
-                                                            {"float64", DataType::FP64}});
-  for (const auto& [alias, type] : kAliases) {
-    if (Fold(field.Text()) == alias) return type;
-  }
-  std::array<std::string_view, hccl::kDataTypes.size()> names;
-  std::ranges::transform(hccl::kDataTypes, names.begin(), &hccl::DataTypeInfo::name);
-  return field.Choice<DataType>(names);
-}
-
 class CallReader {
  public:
   CallReader(const Field& field, Op op, const GroupIndex& group, Step& step, Scenario& scenario)
@@ -211,6 +192,25 @@ class CallReader {
 };
 
 }  // namespace
+
+DataType ReadDataType(const Field& field) {
+  // As hccl_test, NCCL and PyTorch name them.
+  constexpr auto kAliases =
+      std::to_array<std::pair<std::string_view, DataType>>({{"bfp16", DataType::BFP16},
+                                                            {"bfloat16", DataType::BFP16},
+                                                            {"half", DataType::FP16},
+                                                            {"float16", DataType::FP16},
+                                                            {"float", DataType::FP32},
+                                                            {"float32", DataType::FP32},
+                                                            {"double", DataType::FP64},
+                                                            {"float64", DataType::FP64}});
+  for (const auto& [alias, type] : kAliases) {
+    if (Fold(field.Text()) == alias) return type;
+  }
+  std::array<std::string_view, hccl::kDataTypes.size()> names;
+  std::ranges::transform(hccl::kDataTypes, names.begin(), &hccl::DataTypeInfo::name);
+  return field.Choice<DataType>(names);
+}
 
 std::vector<std::string_view> CallKeys(Op op) {
   const bool has_data = op != Op::kBarrier;

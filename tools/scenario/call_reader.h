@@ -11,6 +11,8 @@
 
 namespace hcclsim {
 
+hccl::DataType ReadDataType(const Field& field);
+
 // The keys that a step with `op` takes, beside those of every step.
 std::vector<std::string_view> CallKeys(hccl::Op op);
 

@@ -11,13 +11,13 @@
 namespace hcclsim {
 namespace {
 
-constexpr int kMaxBases = 8;
+constexpr size_t kMaxBases = 8;
 constexpr uint32_t kMaxDevicesPerServer = 1024;
 
 void AddLink(std::vector<ChipParameter>& table, const std::string& section, LinkSpec& link, LinkType& type) {
-  table.push_back({section + ".bandwidth", &link.bandwidth, true});
-  table.push_back({section + ".latency", &link.latency, true});
-  table.push_back({section + ".type", &type});
+  table.push_back({section + ".bandwidth", &link.bandwidth, "Of one link, in each direction", true});
+  table.push_back({section + ".latency", &link.latency, "Of one link", true});
+  table.push_back({section + ".type", &type, "As HCCL's profiler names it"});
 }
 
 void ReadValue(const Field& field, Duration& value) { value = field.Time(); }
@@ -77,66 +77,79 @@ Field FindProfile(const Field& name) {
   return Field::Load(path);
 }
 
-Field WithBases(const Field& chip, int bases) {
-  if (!chip) chip.Fail("missing; expected a name such as a2 or ideal, a file, or {base: a2, ...}");
-  Field profile = chip.IsMap() ? chip : FindProfile(chip);
-  const Field base = profile["base"];
-  if (!base) return profile;
-  if (bases == kMaxBases)
-    base.Fail(fmt::format("more than {} bases in a row; does a file name itself?", kMaxBases));
-  return profile.MergedOver(WithBases(base, bases + 1));
-}
-
 }  // namespace
+
+std::vector<Field> LayersOf(const Field& chip) {
+  if (!chip) chip.Fail("missing; expected a name such as a2 or ideal, a file, or {base: a2, ...}");
+  std::vector<Field> layers;
+  for (Field next = chip; next; next = layers.front()["base"]) {
+    if (layers.size() > kMaxBases)
+      next.Fail(fmt::format("more than {} bases in a row; does a file name itself?", kMaxBases));
+    layers.insert(layers.begin(), next.IsMap() ? next : FindProfile(next));
+  }
+  return layers;
+}
 
 std::vector<ChipParameter> ParametersOf(ChipProfile& chip) {
   DeviceCosts& device = chip.device;
   std::vector<ChipParameter> table = {
-      {"devices_per_server", &chip.devices_per_server},
-      {"max_devices_per_server", &chip.max_devices_per_server},
-      {"device.remote_notify", &device.remote_notify},
-      {"device.doorbell", &device.doorbell},
-      {"device.sdma_setup", &device.sdma_setup},
-      {"device.kernel_setup", &device.kernel_setup},
-      {"device.copy", &device.copy},
-      {"device.kernel_reduce", &device.kernel_reduce},
-      {"device.inline_reduce_efficiency", &device.inline_reduce_efficiency},
-      {"device.rdma_efficiency", &device.rdma_efficiency},
-      {"device.unaligned_overhead", &device.unaligned_overhead},
-      {"device.instant_notifies", &device.instant_notifies},
+      {"devices_per_server", &chip.devices_per_server, "Unless a scenario says otherwise"},
+      {"max_devices_per_server", &chip.max_devices_per_server, "In the largest server"},
+      {"device.remote_notify", &device.remote_notify, "Setting a peer's notify"},
+      {"device.doorbell", &device.doorbell, "Handing a work request to the NIC"},
+      {"device.sdma_setup", &device.sdma_setup, "Before an SDMA task moves its first byte"},
+      {"device.kernel_setup", &device.kernel_setup, "Before a reduce kernel moves its first byte"},
+      {"device.copy", &device.copy, "Copies within the device, which share it"},
+      {"device.kernel_reduce", &device.kernel_reduce, "Reductions that SDMA cannot do"},
+      {"device.inline_reduce_efficiency", &device.inline_reduce_efficiency,
+       "The rate of a reducing SDMA task over that of a copy"},
+      {"device.rdma_efficiency", &device.rdma_efficiency, "Payload bytes over wire bytes"},
+      {"device.unaligned_overhead", &device.unaligned_overhead,
+       "Extra SDMA traffic when addresses differ modulo 16 KiB"},
+      {"device.instant_notifies", &device.instant_notifies, "A notify does not wait out its path's latency"},
   };
   for (size_t mode = 0; mode < chip.expansion.size(); ++mode) {
     const std::string section = fmt::format("expansion.{}.", hccl::kExpansionNames[mode]);
     ExpansionCosts& costs = chip.expansion[mode];
-    table.push_back({section + "host_per_call", &costs.host_per_call});
-    table.push_back({section + "host_per_task", &costs.host_per_task});
-    table.push_back({section + "call_start", &costs.call_start});
-    table.push_back({section + "expand_per_call", &costs.expand_per_call});
-    table.push_back({section + "expand_per_task", &costs.expand_per_task});
-    table.push_back({section + "per_task", &costs.per_task});
-    table.push_back({section + "stream_rate_direct", &costs.stream_rate_direct});
-    table.push_back({section + "stream_rate_switched", &costs.stream_rate_switched});
+    table.push_back({section + "host_per_call", &costs.host_per_call,
+                     "On the host, which runs ahead of the device, for each call"});
+    table.push_back({section + "host_per_task", &costs.host_per_task, "On the host, for each task"});
+    table.push_back({section + "call_start", &costs.call_start, "On the stream, before a call's first task"});
+    table.push_back({section + "expand_per_call", &costs.expand_per_call,
+                     "On the AI CPU, beside the running tasks, for each call"});
+    table.push_back({section + "expand_per_task", &costs.expand_per_task, "On the AI CPU, for each task"});
+    table.push_back({section + "per_task", &costs.per_task,
+                     "On the scheduler that a device's streams share, for each task"});
+    table.push_back({section + "stream_rate_direct", &costs.stream_rate_direct,
+                     "The most that one stream moves over a direct link"});
+    table.push_back({section + "stream_rate_switched", &costs.stream_rate_switched,
+                     "The most that one stream moves through a switch"});
   }
   AddLink(table, "nic", chip.nic, chip.nic_type);
   if (chip.mesh) {
-    table.push_back({"mesh.devices", &chip.mesh->devices, true});
+    table.push_back(
+        {"mesh.devices", &chip.mesh->devices, "Each block of this many has a link for every pair", true});
     AddLink(table, "mesh", chip.mesh->link, chip.mesh->type);
   }
   if (chip.server_switch) {
     AddLink(table, "switch", chip.server_switch->link, chip.server_switch->type);
-    table.push_back({"switch.spans_superpod", &chip.server_switch->spans_superpod});
+    table.push_back({"switch.spans_superpod", &chip.server_switch->spans_superpod,
+                     "It joins the servers of a superpod too"});
   }
   return table;
 }
 
 ChipProfile ReadChip(const Field& chip) {
-  const Field profile = WithBases(chip, 0);
+  const std::vector<Field> layers = LayersOf(chip);
+  Field profile = layers.front();
+  for (const Field& layer : std::span(layers).subspan(1)) profile = layer.MergedOver(profile);
   if (const Field format = profile["format"]) format.Integer(1, 1);
   ChipProfile result{.name = profile["name"] ? profile["name"].Text() : "custom"};
   if (profile["mesh"]) result.mesh.emplace();
   if (profile["switch"]) result.server_switch.emplace();
   ReadSection(profile, "", ParametersOf(result),
-              {"format", "name", "aliases", "base", "family", "mesh", "switch"});
+              {"format", "name", "aliases", "description", "note", "base", "family", "mesh", "switch",
+               "sources", "measured"});
 
   using enum hccl::DevType;
   const std::vector families = {DEV_TYPE_GENERIC, DEV_TYPE_910, DEV_TYPE_910B, DEV_TYPE_910_93, DEV_TYPE_950};

@@ -13,11 +13,14 @@ namespace hcclsim {
 // A built-in chip's name or alias, a file, or a map of overrides on `base`. Throws InputError.
 ChipProfile ReadChip(const Field& chip);
 ChipProfile LoadChip(const std::string& name_or_file);
+// The maps that make up `chip`: its deepest base first, and itself last.
+std::vector<Field> LayersOf(const Field& chip);
 
-// One value of a profile. A `double` is an efficiency, above 0 and at most 1.
+// One value of a profile. A `double` is at most 1: an efficiency or, if it is 0 by default, an overhead.
 struct ChipParameter {
   std::string key;  // Such as "nic.bandwidth".
   std::variant<Duration*, Bandwidth*, double*, uint32_t*, bool*, LinkType*> value;
+  std::string_view meaning;
   bool required = false;
 };
 

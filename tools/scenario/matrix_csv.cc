@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 
+#include "tools/scenario/csv_cells.h"
 #include "tools/scenario/input_error.h"
 #include "tools/scenario/quantity.h"
 #include "tools/scenario/spelling.h"
@@ -13,34 +14,9 @@
 namespace hcclsim {
 namespace {
 
-using Cells = std::vector<std::string_view>;
-
 constexpr std::string_view kDigits = "0123456789";
 // Rows or columns beside the matrix itself.
 constexpr size_t kMaxMargin = 64;
-
-struct Line {
-  size_t number = 0;
-  std::string_view text;
-};
-
-// Without the empty cells at the end, and cut short after `most`.
-Cells SplitCells(std::string_view line, char separator, size_t most) {
-  Cells cells;
-  size_t start = 0;
-  bool quoted = false;
-  for (size_t i = 0; i <= line.size() && cells.size() < most; ++i) {
-    if (i < line.size() && line[i] == '"') quoted = !quoted;
-    if (i < line.size() && (quoted || line[i] != separator)) continue;
-    std::string_view cell = Trim(line.substr(start, i - start));
-    if (cell.size() > 1 && cell.starts_with('"') && cell.ends_with('"'))
-      cell = Trim(cell.substr(1, cell.size() - 2));
-    if (separator != ' ' || !cell.empty()) cells.push_back(cell);
-    start = i + 1;
-  }
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
-  return cells;
-}
 
 bool StartsAsNumber(std::string_view cell) { return cell.find_first_of("0123456789.+-") == 0; }
 
@@ -74,9 +50,7 @@ class MatrixReader {
   MatrixReader(std::string_view text, std::string file, size_t side) : file_(std::move(file)), side_(side) {
     if (text.find('\0') != std::string_view::npos) Fail(1, "not UTF-8 text; save the table as CSV in UTF-8");
     for (size_t number = 1; !text.empty() && lines_.size() <= side + kMaxMargin; ++number) {
-      const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-      text.remove_prefix(line.size());
-      text.remove_prefix(std::min<size_t>(text.size(), text.starts_with("\r\n") ? 2 : 1));
+      const std::string_view line = TakeLine(text);
       const size_t first = line.find_first_not_of(" \t,;\"");
       if (first != std::string_view::npos && line[first] != '#') lines_.push_back({number, line});
     }
@@ -89,12 +63,12 @@ class MatrixReader {
   }
 
   std::vector<hccl::Bytes> Read() const {
-    const std::span<const Line> rows = std::span(lines_).last(side_);
-    for (const Line& line : std::span(lines_).first(lines_.size() - side_)) CheckHeading(line);
+    const std::span<const TextLine> rows = std::span(lines_).last(side_);
+    for (const TextLine& line : std::span(lines_).first(lines_.size() - side_)) CheckHeading(line);
     const size_t width = CellsOf(rows.front()).size();
     std::vector<hccl::Bytes> sizes;
     Cells labels;
-    for (const Line& row : rows) {
+    for (const TextLine& row : rows) {
       const Cells cells = CellsOf(row);
       const auto margin = std::span(cells).first(cells.size() - std::min(cells.size(), side_));
       const auto filled = std::ranges::count_if(margin, [](std::string_view cell) { return !cell.empty(); });
@@ -117,7 +91,7 @@ class MatrixReader {
   }
 
  private:
-  Cells CellsOf(const Line& line) const { return SplitCells(line.text, separator_, side_ + kMaxMargin); }
+  Cells CellsOf(const TextLine& line) const { return SplitCells(line.text, separator_, side_ + kMaxMargin); }
 
   [[noreturn]] void Fail(size_t line, std::string_view message) const {
     throw InputError(fmt::format("{}:{}: {}", file_, line, message));
@@ -128,12 +102,12 @@ class MatrixReader {
              "too {} rows; expected {} rows of sizes, one for each rank of the group, and nothing below them",
              lines_.size() < side_ ? "few" : "many", side_));
   }
-  [[noreturn]] void FailWidth(const Line& row, size_t cells) const {
+  [[noreturn]] void FailWidth(const TextLine& row, size_t cells) const {
     Fail(row.number, fmt::format("{} cells; expected {} sizes in every row, one for each rank of the group",
                                  cells, side_));
   }
 
-  void CheckHeading(const Line& line) const {
+  void CheckHeading(const TextLine& line) const {
     const Cells cells = CellsOf(line);
     const auto columns = std::span(cells).last(std::min(cells.size(), side_));
     if (columns.size() < side_) {
@@ -144,7 +118,7 @@ class MatrixReader {
     CheckOrder(columns, line);
   }
 
-  void CheckOrder(std::span<const std::string_view> labels, const Line& line) const {
+  void CheckOrder(std::span<const std::string_view> labels, const TextLine& line) const {
     const auto numbered = [](std::string_view label) { return NumberIn(label).has_value(); };
     if (std::ranges::all_of(labels, numbered) && !std::ranges::is_sorted(labels, {}, NumberIn)) {
       Fail(line.number,
@@ -154,7 +128,7 @@ class MatrixReader {
 
   std::string file_;
   size_t side_;
-  std::vector<Line> lines_;
+  std::vector<TextLine> lines_;
   char separator_ = ',';
 };
 

@@ -15,6 +15,8 @@
 
 namespace hcclsim {
 
+struct ChipRecord;
+
 inline constexpr std::string_view kWorldGroup = "world";
 
 // The ranks of a communicator.
@@ -62,6 +64,7 @@ struct Scenario {
   std::vector<Step> steps;
   std::optional<Expectation> expectation;
   std::vector<std::string> warnings;  // For stderr, each with its place.
+  std::shared_ptr<const ChipRecord> chip_record;
 };
 
 }  // namespace hcclsim

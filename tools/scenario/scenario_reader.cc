@@ -9,6 +9,7 @@
 #include "models/outcome.h"
 #include "tools/scenario/algorithm_reader.h"
 #include "tools/scenario/chip_reader.h"
+#include "tools/scenario/chip_record.h"
 #include "tools/scenario/fabric_reader.h"
 #include "tools/scenario/placement_reader.h"
 #include "tools/scenario/quantity.h"
@@ -150,6 +151,7 @@ Scenario ReadScenario(const Field& document) {
 
   ClusterSpec& cluster = scenario.cluster;
   cluster.chip = ReadChip(document["chip"]);
+  scenario.chip_record = std::make_shared<const ChipRecord>(ReadChipRecord(document["chip"]));
   ReadPlacements(document, cluster, scenario.warnings);
   cluster.fabric = ReadFabric(document["fabric"], cluster.chip);
   for (const Field& fault : document["faults"].Items()) cluster.faults.push_back(ReadFault(fault));

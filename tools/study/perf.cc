@@ -83,11 +83,19 @@ void Append(Result& total, const Result& next) {
   total.transfers += next.transfers;
   total.tasks += next.tasks;
   total.digest = sim::HashPair(total.digest, next.digest);
+  total.trust.Include(next.trust);
   total.ops.push_back(next.ops[0]);
   total.errors.insert(total.errors.end(), next.errors.begin(), next.errors.end());
 }
 
 }  // namespace
+
+hccl::Op ReadBenchmarkOp(const Field& field) {
+  std::string name = LowerCase(field.Text());
+  if (name.ends_with("_test")) name.resize(name.size() - std::string_view("_test").size());
+  const Words collectives = Words(hccl::kOpNames).first(static_cast<size_t>(hccl::Op::kSend));
+  return Field::Literal(name, field.Place()).Choice<hccl::Op>(collectives);
+}
 
 Result RunPerf(const Scenario& scenario, const PerfOptions& options,
                const std::function<void(Bytes, const OpResult&)>& on_size) {

@@ -25,6 +25,9 @@ struct PerfOptions {
   hccl::Bytes check_memory = 0;
 };
 
+// A collective. Takes the name of hccl_test's program too, such as all_reduce_test.
+hccl::Op ReadBenchmarkOp(const Field& field);
+
 // Times the call of the scenario's one step at each size, as hccl_test does. The result has one op for each
 // size, which describes one iteration, and `on_size` hears of each as it is done. The sweep ends at a size
 // whose job fails. Throws InputError.

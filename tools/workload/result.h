@@ -9,6 +9,7 @@
 #include "hccl_core/types/ids.h"
 #include "models/outcome.h"
 #include "sim/units.h"
+#include "tools/workload/trust.h"
 
 namespace hcclsim {
 
@@ -54,6 +55,7 @@ struct Result {
   // The expectation was met or, without one, the job succeeded.
   bool passed = false;
   std::shared_ptr<const Why> why;  // If it was asked for, and the job finished.
+  Trust trust;
 };
 
 }  // namespace hcclsim

@@ -129,7 +129,8 @@ Result RunScenario(const Scenario& scenario, const RunOptions& options,
                 .variables_without_effect = scenario.settings.without_effect,
                 .errors = outcome.failures,
                 .has_expectation = scenario.expectation.has_value(),
-                .passed = finished};
+                .passed = finished,
+                .trust = TrustIn(scenario, options.simulation.host_time)};
   outcome.spans.resize(scenario.steps.size());
   for (size_t label = 0; label < scenario.steps.size(); ++label) {
     result.ops.push_back(Summarize(scenario, scenario.steps[label], outcome.spans[label], finished));
