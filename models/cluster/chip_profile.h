@@ -45,7 +45,9 @@ struct ExpansionCosts {
   // On the AI CPU, which writes a call's tasks while the first of them already run.
   Duration expand_per_call;
   Duration expand_per_task;
-  Duration per_task;  // On the device's one scheduler, which all its streams share.
+  Duration per_task;  // On the stream, for every task.
+  // On a stream that signals another of its device. A master starts its slaves one after another.
+  Duration local_notify;
   // The most that one stream moves over a direct link, and through a switch: it has only so much in flight.
   Bandwidth stream_rate_direct = Bandwidth::Unlimited();
   Bandwidth stream_rate_switched = Bandwidth::Unlimited();

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -25,15 +24,7 @@ class Device final : public hccl::Dispatcher {
   // `peer` is a Device of the same machine.
   hccl::ConnectionId Connect(hccl::Dispatcher& peer, hccl::BasePortType port, uint32_t count) override;
 
-  // The scheduler takes one task at a time, for `service`. Returns how long after `now` it is done with this
-  // one.
-  Duration Schedule(Duration now, Duration service) {
-    scheduler_free_ = std::max(scheduler_free_, now) + service;
-    return scheduler_free_ - now;
-  }
-
  private:
-  Duration scheduler_free_;
   hccl::RankId rank_;
   Notifies* notifies_;
   Connections* connections_;

@@ -86,10 +86,7 @@ bool Stream::RunQueued() {
 }
 
 inline Duration Stream::SetupOf(const Task& task) {
-  Duration setup = costs_->SetupOf(task.kind);
-  if (costs_->scheduling() > Duration{})
-    setup += machine_.devices[rank_].Schedule(machine_.engine.now(), costs_->scheduling());
-
+  const Duration setup = costs_->SetupOf(task.kind);
   if (task.kind == TaskKind::kKernelReduce)
     return setup + machine_.chip.device.kernel_reduce.TimeFor(static_cast<double>(task.size));
   if (!MovesOverWire(task.kind)) return setup;

@@ -22,13 +22,16 @@ class TaskCosts {
 
       if (hccl::IsRdma(kind)) {
         setup_[index] = device.doorbell;
+      } else if (kind == kRecord || kind == kStore) {
+        setup_[index] = expansion_.local_notify;
       } else if (kind == kPeerRecord) {
         setup_[index] = device.remote_notify;
       } else if (hccl::MovesData(kind)) {
         setup_[index] = kind == kKernelReduce ? device.kernel_setup : device.sdma_setup;
       }
+      setup_[index] += expansion_.per_task;
       const bool depends_on_task = hccl::MovesData(kind) && !hccl::IsRdma(kind);
-      if (depends_on_task || setup_[index] + scheduling() > Duration{}) timed_ = timed_ | Kinds{kind};
+      if (depends_on_task || setup_[index] > Duration{}) timed_ = timed_ | Kinds{kind};
     }
   }
 
@@ -36,7 +39,7 @@ class TaskCosts {
 
   // The kinds that may take time before they take effect.
   Kinds timed() const { return timed_; }
-  Duration scheduling() const { return expansion_.per_task; }
+
   Bandwidth StreamRate(bool switched) const {
     return switched ? expansion_.stream_rate_switched : expansion_.stream_rate_direct;
   }

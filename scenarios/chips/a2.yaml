@@ -20,6 +20,6 @@ device:
   unaligned_overhead: 17%
   rdma_efficiency: 97%
 expansion:
-  host: {host_per_call: 30us, host_per_task: 0.7us, call_start: 8us, per_task: 0.6us}
+  host: {host_per_call: 30us, host_per_task: 0.7us, call_start: 8us, per_task: 0.6us, local_notify: 4us}
   ai_cpu: {per_task: 0.5us}
   aiv: {per_task: 0.03us}

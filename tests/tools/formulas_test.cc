@@ -223,7 +223,7 @@ TEST(Formulas, AlgorithmsThatKnowTheServers) {
   ExpectCost({{6}}, kAllGather, {"concurrent_mesh"}, {1, 5.0 / 12, 5, 60});
 }
 
-void ExpectTimeToGrow(const ChipProfile& chip, double tolerance) {
+void ExpectTimeToGrow(const ChipProfile& chip) {
   const ClusterSpec cluster = ClusterOf(chip, Servers(2, 4));
   for (const auto& [name, costs] : FormulasAt(8)) {
     for (const auto& [op, cost] : costs) {
@@ -232,7 +232,7 @@ void ExpectTimeToGrow(const ChipProfile& chip, double tolerance) {
       for (const uint64_t kib : {16U, 32U, 112U, 128U, 144U, 272U}) {
         TestJob job(cluster, {.buffer_size = hccl::kMiB});
         const double time = job.Everyone(CallOf(op, {name}, 8, kib * hccl::kKiB)).Time();
-        EXPECT_GT(time, last * (1 - tolerance))
+        EXPECT_GE(time, last * (1 - 1e-12))
             << Name(op) << " by " << name << " on " << chip.name << " at " << kib << " KiB a rank";
         last = time;
       }
@@ -241,14 +241,7 @@ void ExpectTimeToGrow(const ChipProfile& chip, double tolerance) {
 }
 
 TEST(Formulas, OnAFixedAlgorithmTimeGrowsWithSize) {
-  for (const char* name : {"ideal", "910", "a2", "a3", "950"}) {
-    ChipProfile chip = LoadChip(name);
-    // Streams queue for their device's scheduler, and a longer transfer can happen to bring them into a
-    // better order.
-    ExpectTimeToGrow(chip, 0.02);
-    for (ExpansionCosts& costs : chip.expansion) costs.per_task = {};
-    ExpectTimeToGrow(chip, 1e-12);
-  }
+  for (const char* name : {"ideal", "910", "a2", "a3", "950"}) ExpectTimeToGrow(LoadChip(name));
 }
 
 }  // namespace

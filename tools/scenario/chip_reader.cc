@@ -118,8 +118,9 @@ std::vector<ChipParameter> ParametersOf(ChipProfile& chip) {
     table.push_back({section + "expand_per_call", &costs.expand_per_call,
                      "On the AI CPU, beside the running tasks, for each call"});
     table.push_back({section + "expand_per_task", &costs.expand_per_task, "On the AI CPU, for each task"});
-    table.push_back({section + "per_task", &costs.per_task,
-                     "On the scheduler that a device's streams share, for each task"});
+    table.push_back({section + "per_task", &costs.per_task, "On its stream, for each task"});
+    table.push_back({section + "local_notify", &costs.local_notify,
+                     "To signal another stream of the device; a master starts its slaves one by one"});
     table.push_back({section + "stream_rate_direct", &costs.stream_rate_direct,
                      "The most that one stream moves over a direct link"});
     table.push_back({section + "stream_rate_switched", &costs.stream_rate_switched,
