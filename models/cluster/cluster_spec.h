@@ -9,7 +9,7 @@
 
 #include "models/cluster/chip_profile.h"
 #include "models/cluster/fabric_spec.h"
-#include "sim/units.h"
+#include "models/cluster/fault_spec.h"
 
 namespace hcclsim {
 
@@ -18,17 +18,6 @@ struct Placement {
   uint32_t superpod = 0;
   uint32_t server = 0;
   uint32_t device = 0;  // The physical id within the server.
-};
-
-// A cable that runs slower, or not at all, from `at` to `until`.
-struct FaultSpec {
-  Duration at;
-  Duration until = Duration::Never();
-  std::string link;  // "A-B"
-  // Of the cable's normal rate; 0 takes it down.
-  double fraction = 0;
-  // Stands instead of `fraction`.
-  std::optional<Bandwidth> bandwidth;
 };
 
 struct ClusterSpec {

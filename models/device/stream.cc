@@ -88,7 +88,8 @@ bool Stream::RunQueued() {
 inline Duration Stream::SetupOf(const Task& task) {
   const Duration setup = costs_->SetupOf(task.kind);
   if (task.kind == TaskKind::kKernelReduce)
-    return setup + machine_.chip.device.kernel_reduce.TimeFor(static_cast<double>(task.size));
+    return setup + machine_.interconnect.KernelTime(
+                       rank_, machine_.chip.device.kernel_reduce.TimeFor(static_cast<double>(task.size)));
   if (!MovesOverWire(task.kind)) return setup;
   return setup + machine_.interconnect.connections().PathOf(task.connection, DirectionOf(task)).latency;
 }

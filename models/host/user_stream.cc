@@ -58,7 +58,8 @@ void UserStream::Begin() {
   for (Observer* observer : runtime_.machine.observers) observer->OnCallStart(Event());
 
   if (work.job == nullptr) {
-    engine.After(work.time, {this, kEnd});
+    if (const auto time = runtime_.machine.interconnect.ComputeTime(rank_, work.time))
+      engine.After(*time, {this, kEnd});
     return;
   }
   const Duration launched = std::max(engine.now(), work.time + runtime_.hosts[rank_].tasks_launched);

@@ -29,10 +29,9 @@ void Connections::ForgetRoutes() {
 }
 
 void Connections::Route(const Connection& connection, Direction direction, Path& path) {
-  const bool out = direction == Direction::kOut;
   const std::optional<PathInfo> info =
-      topology_.FindRoute(out ? connection.rank : connection.peer, out ? connection.peer : connection.rank,
-                          connection.plane, connection.number, route_);
+      topology_.FindRoute(connection.Sender(direction), connection.Receiver(direction), connection.plane,
+                          connection.number, route_);
   path.known = true;
   if (!info) {
     path.hop_count = 0;

@@ -35,6 +35,9 @@ struct Connection {
   uint32_t number = 0;
   Plane plane = Plane::kFabric;
   std::array<Path, 2> paths;  // By Direction.
+
+  hccl::RankId Sender(Direction direction) const { return direction == Direction::kOut ? rank : peer; }
+  hccl::RankId Receiver(Direction direction) const { return direction == Direction::kOut ? peer : rank; }
 };
 
 // The ends that ranks hold of their paths to each other. A route is found when it is first needed.

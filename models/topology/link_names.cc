@@ -52,6 +52,26 @@ std::vector<CableId> LinkNames::CablesBetween(NodeId a, NodeId b) const {
   return cables;
 }
 
+std::vector<CableId> LinkNames::CablesOf(NodeId node, bool wiring_too) const {
+  std::vector<CableId> cables;
+  for (const Port& port : adjacency_.Of(node)) {
+    if (wiring_too || graph_.cables()[CableOf(port.link)].plane == Plane::kFabric)
+      cables.push_back(CableOf(port.link));
+  }
+  return cables;
+}
+
+NodeId LinkNames::FindSwitch(std::string_view name, const std::string& key) const {
+  const auto is_switch = [&](NodeId node) { return node >= graph_.ranks() && !adjacency_.Of(node).empty(); };
+  if (const std::optional<NodeId> node = graph_.FindNode(name); node && is_switch(*node)) return *node;
+  std::vector<NodeId> switches;
+  for (NodeId node = 0; node < graph_.nodes(); ++node) {
+    if (is_switch(node)) switches.push_back(node);
+  }
+  throw SpecError(
+      key, fmt::format("no switch with links is called '{}'; the cluster has {}", name, Describe(switches)));
+}
+
 std::string LinkNames::NameOf(CableId cable) const {
   const Cable& ends = graph_.cables()[cable];
   if (ends.a == kNoNode) return graph_.labels().at(cable);

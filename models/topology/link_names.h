@@ -22,6 +22,10 @@ class LinkNames {
   std::string NameOf(CableId cable) const;
   // Throws SpecError for `key`, saying what would be valid.
   CableId Find(std::string_view name, const std::string& key) const;
+  // Likewise.
+  NodeId FindSwitch(std::string_view name, const std::string& key) const;
+  // Those of the fabric, and perhaps those of the chip's own wiring.
+  std::vector<CableId> CablesOf(NodeId node, bool wiring_too) const;
 
  private:
   std::vector<CableId> CablesBetween(NodeId a, NodeId b) const;

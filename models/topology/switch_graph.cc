@@ -75,7 +75,7 @@ SwitchGraph::SwitchGraph(const CableGraph& graph) : access(graph.ranks()), stran
   }
 }
 
-void SwitchGraph::Pool(const CableGraph& graph, std::span<const CableId> kept) {
+std::vector<sim::LinkId> SwitchGraph::Pool(const CableGraph& graph, std::span<const CableId> kept) {
   std::vector<bool> is_kept(graph.cables().size());
   for (const CableId cable : kept) is_kept[cable] = true;
   std::vector<uint64_t> colours(vertices());
@@ -92,25 +92,31 @@ void SwitchGraph::Pool(const CableGraph& graph, std::span<const CableId> kept) {
     set_apart(edge.a);
     set_apart(edge.b);
   }
-  if (!Refine(edges, kinds, colours)) return;
+  if (!Refine(edges, kinds, colours)) return {};
 
   members.assign(Renumber(colours), 0);
   for (const uint64_t colour : colours) ++members[colour];
   for (Access& way_in : access) way_in.vertex = static_cast<uint32_t>(colours[way_in.vertex]);
   std::vector<Edge> bundles;
-  tsl::robin_map<uint64_t, CableId> first_of_bundle;
+  std::vector<sim::LinkId> stand_ins(graph.cables().size());
+  for (CableId cable = 0; cable < stand_ins.size(); ++cable) stand_ins[cable] = ForwardLink(cable);
+  tsl::robin_map<uint64_t, size_t> place_of_bundle;
   for (size_t index = 0; index < edges.size(); ++index) {
     const auto a = static_cast<uint32_t>(colours[edges[index].a]);
     const auto b = static_cast<uint32_t>(colours[edges[index].b]);
     const uint64_t bundle = sim::HashPair(kinds[index], (uint64_t{std::min(a, b)} << 32U) | std::max(a, b));
-    const auto [first, is_new] = first_of_bundle.try_emplace(bundle, edges[index].cable);
+    const auto [place, is_new] = place_of_bundle.try_emplace(bundle, bundles.size());
     if (is_new) {
       bundles.push_back({a, b, edges[index].cable});
     } else {
-      ++strands[first->second];
+      const Edge& first = bundles[place->second];
+      ++strands[first.cable];
+      stand_ins[edges[index].cable] =
+          first.a == a ? ForwardLink(first.cable) : ReverseOf(ForwardLink(first.cable));
     }
   }
   edges = std::move(bundles);
+  return stand_ins;
 }
 
 }  // namespace hcclsim

@@ -24,7 +24,8 @@ struct SwitchGraph {
 
   // Merges the switches that every sprayed flow loads alike, and the cables between them. The first cable of
   // each bundle then stands for all. The cables in `kept` stay apart, so that faults can change them.
-  void Pool(const CableGraph& graph, std::span<const CableId> kept);
+  // Returns, by cable, the link that stands for its forward link; nothing if no pool was made.
+  std::vector<sim::LinkId> Pool(const CableGraph& graph, std::span<const CableId> kept);
 
   uint32_t vertices() const { return static_cast<uint32_t>(members.size()); }
 

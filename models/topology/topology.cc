@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "models/topology/explicit_fabric.h"
+#include "models/topology/fault_cables.h"
 #include "models/topology/link_names.h"
 #include "models/topology/server_wiring.h"
 #include "models/topology/shortest_path_router.h"
@@ -30,7 +31,7 @@ struct Topology::Parts {
       : graph(CountRanks(cluster)), wiring(cluster, graph), fabric_type(cluster.chip.nic_type) {
     AddFabric(cluster);
     for (size_t index = 0; index < cluster.faults.size(); ++index) {
-      fault_cables.push_back(Names().Find(cluster.faults[index].link, fmt::format("faults.{}.link", index)));
+      fault_cables.push_back(FindFaultCables(cluster, index, Names()));
     }
     capacities.reserve(2 * graph.cables().size());
     for (const Cable& cable : graph.cables()) capacities.insert(capacities.end(), 2, cable.spec.bandwidth);
@@ -63,7 +64,12 @@ struct Topology::Parts {
 
   void RouteByShortestPaths(const ClusterSpec& cluster) {
     SwitchGraph switches(graph);
-    if (cluster.fabric.routing == Routing::kSpray) switches.Pool(graph, fault_cables);
+    if (cluster.fabric.routing == Routing::kSpray) {
+      std::vector<CableId> kept;
+      for (const std::vector<CableId>& cables : fault_cables)
+        kept.insert(kept.end(), cables.begin(), cables.end());
+      stand_ins = switches.Pool(graph, kept);
+    }
     for (const Edge& edge : switches.edges) {
       const sim::LinkId link = ForwardLink(edge.cable);
       capacities[link] = capacities[ReverseOf(link)] = capacities[link] * switches.strands[edge.cable];
@@ -78,7 +84,8 @@ struct Topology::Parts {
   ServerWiring wiring;
   LinkType fabric_type;
   std::optional<LinkNames> names;
-  std::vector<CableId> fault_cables;
+  std::vector<std::vector<CableId>> fault_cables;
+  std::vector<sim::LinkId> stand_ins;
   std::vector<Bandwidth> capacities;
   std::unique_ptr<Router> router;
 };
@@ -90,6 +97,10 @@ Topology::~Topology() = default;
 const CableGraph& Topology::graph() const { return parts_->graph; }
 
 const std::vector<Bandwidth>& Topology::capacities() const { return parts_->capacities; }
+
+sim::LinkId Topology::StandInFor(sim::LinkId link) const {
+  return parts_->stand_ins.empty() ? link : parts_->stand_ins[CableOf(link)] ^ (link & 1U);
+}
 
 bool Topology::AreWired(hccl::RankId from, hccl::RankId to) const { return parts_->wiring.Joins(from, to); }
 
@@ -104,7 +115,9 @@ std::optional<PathInfo> Topology::FindRoute(hccl::RankId from, hccl::RankId to, 
   return std::nullopt;
 }
 
-CableId Topology::CableOfFault(size_t fault) const { return parts_->fault_cables[fault]; }
+const std::vector<CableId>& Topology::CablesOfFault(size_t fault) const {
+  return parts_->fault_cables[fault];
+}
 
 void Topology::SetDown(CableId cable, bool down) {
   parts_->graph.SetDown(cable, down);

@@ -24,6 +24,8 @@ class Topology {
   const CableGraph& graph() const;
   // Indexed by sim::LinkId. Under spray, a cable that stands for a pool of equal ones has their sum.
   const std::vector<Bandwidth>& capacities() const;
+  // The link that routes name in place of `link`: itself, unless it is in a pool.
+  sim::LinkId StandInFor(sim::LinkId link) const;
   // Whether the chip's own wiring joins the two ranks at all, cables that are down included.
   bool AreWired(hccl::RankId from, hccl::RankId to) const;
   // Replaces `hops` with the route between two different ranks; nothing if every path has a cable down.
@@ -32,8 +34,8 @@ class Topology {
   std::optional<PathInfo> FindRoute(hccl::RankId from, hccl::RankId to, Plane plane, uint64_t flow_key,
                                     std::vector<sim::Hop>& hops);
 
-  // The cable that the cluster's fault number `fault` names.
-  CableId CableOfFault(size_t fault) const;
+  // The cables, ascending, that the cluster's fault number `fault` acts on.
+  const std::vector<CableId>& CablesOfFault(size_t fault) const;
   // `cable` is one that a fault names.
   void SetDown(CableId cable, bool down);
   std::string CableName(CableId cable) const;

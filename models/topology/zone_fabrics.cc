@@ -144,6 +144,7 @@ class ZoneImport {
     const LinkNames names(graph_);
     const CableId first = layout_.cable_of.front();
     for (size_t index = 0; index < cluster_.faults.size(); ++index) {
+      if (cluster_.faults[index].target != FaultTarget::kLink) continue;
       const std::string key = fmt::format("faults.{}.link", index);
       const CableId cable = names.Find(cluster_.faults[index].link, key);
       if (cable >= first && zone_.cables()[cable - first].is_fat_pipe) {

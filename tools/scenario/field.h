@@ -38,6 +38,7 @@ class Field {
   bool IsMap() const;
   bool IsList() const;
   bool IsScalar() const;
+  bool IsPercentage() const { return Trim(Text()).ends_with('%'); }
 
   // Maps. An absent one is empty. Call AllowKeys on every map that is not read through Entries.
   void AllowKeys(Words keys) const;

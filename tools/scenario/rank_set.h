@@ -10,8 +10,10 @@
 namespace hcclsim {
 
 // `3`, `0-7`, `0-63:8` (every eighth), `all`, or several of them in a list or between commas. The ranks are
-// distinct, below `rank_count`, and in the order given.
-std::vector<hccl::RankId> ReadRankSet(const Field& field, hccl::RankId rank_count);
+// distinct, below `rank_count`, and in the order given. `noun` says what is counted, and may stand before a
+// number: `rank3`.
+std::vector<hccl::RankId> ReadRankSet(const Field& field, hccl::RankId rank_count,
+                                      std::string_view noun = "rank");
 
 // Turns the cluster ranks that a scenario names into indices in one group.
 class GroupIndex {

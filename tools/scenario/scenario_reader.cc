@@ -11,6 +11,7 @@
 #include "tools/scenario/chip_reader.h"
 #include "tools/scenario/chip_record.h"
 #include "tools/scenario/fabric_reader.h"
+#include "tools/scenario/fault_reader.h"
 #include "tools/scenario/placement_reader.h"
 #include "tools/scenario/quantity.h"
 #include "tools/scenario/workload_reader.h"
@@ -44,29 +45,6 @@ hccl::Settings ReadEnvironment(const Field& env, hccl::DevType family) {
   }
 }
 
-bool IsPercentage(const Field& field) { return Trim(field.Text()).ends_with('%'); }
-
-FaultSpec ReadFault(const Field& field) {
-  field.AllowKeys({"at", "until", "link", "bandwidth", "down"});
-  FaultSpec fault{.link = field["link"].Text()};
-  if (const Field at = field["at"]) fault.at = at.Time();
-  if (const Field until = field["until"]) fault.until = until.Time();
-  if (fault.until <= fault.at) field["until"].Fail("expected a time after `at`");
-
-  const Field bandwidth = field["bandwidth"];
-  const bool down = field["down"] && field["down"].Bool();
-  if (down == static_cast<bool>(bandwidth))
-    field.Fail("expected either `down: true` or a bandwidth, such as 50% or 100Gbps");
-  if (down) return fault;
-  if (IsPercentage(bandwidth)) {
-    fault.fraction = bandwidth.Percentage();
-    if (fault.fraction > 1) bandwidth.Fail("expected at most 100%");
-  } else if (const Bandwidth rate = bandwidth.Read(ParseRate); rate != Bandwidth{}) {
-    fault.bandwidth = rate;
-  }
-  return fault;
-}
-
 std::string ReadExpectedError(const Field& field) {
   const std::string text = Fold(field.Text());
   if (!text.starts_with("ei")) return std::string(kFailureKindNames[field.Choice(kFailureKindNames)]);
@@ -92,7 +70,7 @@ Expectation ReadExpectation(const Field& field) {
   }
   const Field within = field["within"];
   if (within && !expectation.time) within.Fail("goes with time, and there is none");
-  if (within && !IsPercentage(within)) {
+  if (within && !within.IsPercentage()) {
     if (Trim(within.Text()).find_last_of("0123456789") + 1 == Trim(within.Text()).size()) {
       within.Fail("has no unit; expected a percentage such as 2%, or a time such as 5us");
     }
@@ -154,7 +132,7 @@ Scenario ReadScenario(const Field& document) {
   scenario.chip_record = std::make_shared<const ChipRecord>(ReadChipRecord(document["chip"]));
   ReadPlacements(document, cluster, scenario.warnings);
   cluster.fabric = ReadFabric(document["fabric"], cluster.chip);
-  for (const Field& fault : document["faults"].Items()) cluster.faults.push_back(ReadFault(fault));
+  for (const Field& fault : document["faults"].Items()) cluster.faults.push_back(ReadFault(fault, cluster));
   if (const Field seed = document["seed"]) cluster.seed = seed.Integer();
 
   scenario.settings = ReadEnvironment(document["env"], cluster.chip.family);

@@ -121,9 +121,9 @@ TEST(Torus, RoutesDimensionByDimensionAndAroundACut) {
     const uint32_t distance = std::min(to % 5, 5 - (to % 5)) + std::min(to / 5, 4 - (to / 5));
     EXPECT_THAT(Walk(topology, 0, to), EndsWith(fmt::format(" {}us", distance)));
   }
-  topology.SetDown(topology.CableOfFault(0), true);
+  topology.SetDown(topology.CablesOfFault(0)[0], true);
   EXPECT_EQ(Walk(topology, 0, 2), "rank0 rank4 rank3 rank2 3us");
-  topology.SetDown(topology.CableOfFault(0), false);
+  topology.SetDown(topology.CablesOfFault(0)[0], false);
   EXPECT_EQ(Walk(topology, 0, 2), "rank0 rank1 rank2 2us");
 }
 
@@ -185,7 +185,7 @@ TEST_F(PlatformFile, GivesItsLinksAndRoutesWithHostsInFileOrder) {
   Topology topology(Cluster(12, 1, Star("bb_bw='35GBps'"), {"C_Backbone"}));
   EXPECT_EQ(Links(topology, 2, 10), "10 c_link_2, 35 c_backbone, 10 c_link_10, 7us");
   EXPECT_DOUBLE_EQ(Bisection(topology), 35);
-  topology.SetDown(topology.CableOfFault(0), true);
+  topology.SetDown(topology.CablesOfFault(0)[0], true);
   EXPECT_THAT([&] { Links(topology, 2, 10); },
               ThrowsMessage<sim::Unsupported>(HasSubstr("rerouted around 'c_backbone'")));
 

@@ -41,9 +41,9 @@ TEST(Wiring, TakesTheMeshByDeviceIdAndTheSwitchForTheRest) {
   std::vector<sim::Hop> hops;
   EXPECT_EQ(topology.FindRoute(0, 1, Plane::kWiring, 0, hops)->type, LinkType::kPcie);
 
-  topology.SetDown(topology.CableOfFault(0), true);
+  topology.SetDown(topology.CablesOfFault(0)[0], true);
   EXPECT_EQ(Walk(topology, 2, 1, Plane::kWiring), "rank2 server0 rank1 4us");
-  topology.SetDown(topology.CableOfFault(1), true);
+  topology.SetDown(topology.CablesOfFault(1)[0], true);
   EXPECT_EQ(Walk(topology, 2, 1, Plane::kWiring), "unreachable");
   EXPECT_TRUE(topology.AreWired(2, 1));
 }
@@ -81,7 +81,7 @@ TEST(LinkNames, TellParallelLinksApartAndAllowHyphens) {
   EXPECT_THAT(Refusal(TestCluster(2, 1, fabric, {"tor-a-tor-b"})),
               HasSubstr("tor-a-tor-b#1 to tor-a-tor-b#2"));
   const Topology topology(TestCluster(2, 1, fabric, {"tor-a-tor-b#2"}));
-  EXPECT_EQ(topology.CableOfFault(0), 3);
+  EXPECT_EQ(topology.CablesOfFault(0)[0], 3);
   EXPECT_EQ(topology.CableName(3), "tor-b-tor-a#2");
 }
 
@@ -96,10 +96,10 @@ TEST(Ecmp, SpreadsEvenlyAndMovesOnlyTheFlowsOfAFailedPath) {
     const std::string before = Walk(topology, 0, 3, Plane::kFabric, key);
     ++uses[before];
     same_with_other_seed += Walk(reseeded, 0, 3, Plane::kFabric, key) == before ? 1 : 0;
-    topology.SetDown(topology.CableOfFault(0), true);
+    topology.SetDown(topology.CablesOfFault(0)[0], true);
     ASSERT_EQ(Walk(topology, 0, 3, Plane::kFabric, key) != before,
               before == "rank0 leaf0 spine2 leaf1 rank3 4us");
-    topology.SetDown(topology.CableOfFault(0), false);
+    topology.SetDown(topology.CablesOfFault(0)[0], false);
   }
   const double four_sigma = 4 * std::sqrt(2000 * 0.25 * 0.75);
   ASSERT_EQ(uses.size(), 4);
@@ -110,13 +110,13 @@ TEST(Ecmp, SpreadsEvenlyAndMovesOnlyTheFlowsOfAFailedPath) {
 TEST(Routing, TakesALongerWayRoundAndGivesUpWithoutOne) {
   Topology topology(
       TestCluster(3, 1, LeafSpine(1, 2), {"leaf0-spine1", "leaf1-spine0", "leaf2-spine0", "rank0-leaf0"}));
-  topology.SetDown(topology.CableOfFault(0), true);
-  topology.SetDown(topology.CableOfFault(1), true);
+  topology.SetDown(topology.CablesOfFault(0)[0], true);
+  topology.SetDown(topology.CablesOfFault(1)[0], true);
   EXPECT_EQ(Walk(topology, 0, 1), "rank0 leaf0 spine0 leaf2 spine1 leaf1 rank1 6us");
-  topology.SetDown(topology.CableOfFault(2), true);
+  topology.SetDown(topology.CablesOfFault(2)[0], true);
   EXPECT_EQ(Walk(topology, 0, 1), "unreachable");
-  topology.SetDown(topology.CableOfFault(2), false);
-  topology.SetDown(topology.CableOfFault(3), true);
+  topology.SetDown(topology.CablesOfFault(2)[0], false);
+  topology.SetDown(topology.CablesOfFault(3)[0], true);
   EXPECT_EQ(Walk(topology, 2, 0), "unreachable");
 }
 
@@ -158,7 +158,7 @@ TEST(Spray, PoolsTheSpinesThatNoFaultNames) {
   EXPECT_THAT(loads(),
               ::testing::UnorderedElementsAreArray(
                   Loads{{1, 1.F}, {1, 1.F}, {1, 1.F / 32}, {1, 1.F / 32}, {31, 31.F / 32}, {31, 31.F / 32}}));
-  topology.SetDown(topology.CableOfFault(0), true);
+  topology.SetDown(topology.CablesOfFault(0)[0], true);
   EXPECT_EQ(loads(), (Loads{{1, 1.F}, {1, 1.F}, {31, 1.F}, {31, 1.F}}));
 }
 
@@ -237,8 +237,8 @@ TEST(Spray, GivesTheRatesOfAnEvenSplitOverSingleCables) {
     Topology topology(cluster);
     std::map<CableId, double> slowed;
     for (size_t fault = 0; fault < cluster.faults.size(); ++fault) {
-      topology.SetDown(topology.CableOfFault(fault), random.Below(2) == 0);
-      slowed[topology.CableOfFault(fault)] = 0.1 + random.Fraction();
+      topology.SetDown(topology.CablesOfFault(fault)[0], random.Below(2) == 0);
+      slowed[topology.CablesOfFault(fault)[0]] = 0.1 + random.Fraction();
     }
     std::vector<Route> pooled(20);
     std::vector<Route> single;

@@ -180,9 +180,11 @@ faults:
   - {link: a-b, down: true}
 expect: {time: 200ns, within: 2%})");
   const std::vector<FaultSpec>& faults = scenario.cluster.faults;
-  EXPECT_THAT(faults[0], FieldsAre(Duration{1000}, Duration{2000}, "a-b", 0.5, std::nullopt));
+  EXPECT_THAT(std::tie(faults[0].at, faults[0].until, faults[0].link, faults[0].fraction),
+              FieldsAre(Duration{1000}, Duration{2000}, "a-b", 0.5));
   EXPECT_EQ(faults[1].bandwidth, Bandwidth{1e9});
-  EXPECT_THAT(faults[2], FieldsAre(Duration{}, Duration::Never(), "a-b", 0, std::nullopt));
+  EXPECT_THAT(std::tuple(faults[2].at, faults[2].until, faults[2].TakesDown()),
+              FieldsAre(Duration{}, Duration::Never(), true));
   EXPECT_EQ(scenario.cluster.seed, 7);
   EXPECT_EQ(scenario.settings.buffer_size, 64 * hccl::kMiB);
   EXPECT_THAT(scenario.settings.without_effect, ElementsAre("HCCL_IF_IP"));
@@ -192,7 +194,7 @@ expect: {time: 200ns, within: 2%})");
                  {{"env:\n  HCCL_BUFFSIZE: 0", "s.yaml:5: env.HCCL_BUFFSIZE: EI0001"},
                   {"env: {HCCL_BUFSIZE: 1}", "did you mean 'HCCL_BUFFSIZE'?"},
                   {"faults: [{link: a-b}]", "either `down: true` or a bandwidth"},
-                  {"faults: [{link: a-b, down: true, bandwidth: 5%}]", "either `down: true` or a bandwidth"},
+                  {"faults: [{link: a-b, down: true, bandwidth: 5%}]", "does not go with `bandwidth`"},
                   {"faults: [{link: a-b, bandwidth: 0.5}]", "has no unit"},
                   {"faults: [{link: a-b, bandwidth: 150%}]", "at most 100%"},
                   {"faults: [{link: a-b, down: true, at: 2ms, until: 1ms}]", "after `at`"},
