@@ -11,6 +11,8 @@
 #define HCCL_RELEASE "0.1.0"
 
 // The entry point: `HCCL_PLUGIN(catalog) { catalog.Add(MyAlgorithm()); }`
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument names a parameter.
 #define HCCL_PLUGIN(catalog)                                                                              \
   extern "C" [[gnu::visibility("default")]] const char kHcclPluginMark[] = HCCL_PLUGIN_MARK HCCL_RELEASE; \
   extern "C" [[gnu::visibility("default")]] void HcclAddAlgorithms(hccl::Catalog& catalog)
+// NOLINTEND(bugprone-macro-parentheses)
