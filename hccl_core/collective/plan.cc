@@ -203,6 +203,7 @@ Plan MakePlan(const Call& call, const Recipe& recipe, const Communicator& commun
   plan.in_rank_order = levels.size() == 1 && levels.front().algorithm->grouping == Grouping::kNone &&
                        levels.front().algorithm->member_at == nullptr;
   DescribeSizes(call, plan);
+  if (IsAllToAll(call.op) && plan.expansion == Expansion::kAiv) plan.readers_per_peer = 2;
   if (IsAllToAll(call.op)) CheckAllToAll(call.op, levels);
 
   const std::vector<Level> across_first(levels.rbegin(), levels.rend());

@@ -62,6 +62,9 @@ struct Plan {
   std::string reason;
   Expansion expansion = Expansion::kHost;
   const Program* program = nullptr;  // It runs in place of all that follows.
+  // The vector cores that read from one peer at a time. An all-to-all has four, each reading half of the
+  // time.
+  uint32_t readers_per_peer = 1;
   bool in_rank_order = false;
   std::vector<Branch> branches;
   // Where each rank's block starts in the larger user buffer, for the V forms.

@@ -21,7 +21,8 @@ Stream::Stream(Machine& machine, hccl::RankId rank, TaskSource& source, hccl::Ta
       rank_(rank),
       waiter_(machine.notifies.AddWaiter({this})) {}
 
-void Stream::Start(const TaskCosts& costs) {
+void Stream::Start(const TaskCosts& costs, uint32_t readers) {
+  readers_ = readers;
   costs_ = &costs;
   phase_ = Phase::kNew;
   machine_.engine.Soon({this});
@@ -126,8 +127,8 @@ void Stream::StartOverWire(const Task& task, double bytes) {
     interconnect.Burden(task.connection, direction == Direction::kIn ? Direction::kOut : Direction::kIn,
                         overhead);
   const bool switched = interconnect.connections().PathOf(task.connection, direction).hop_count > 1;
-  earliest_end_ =
-      machine_.engine.now() + costs_->StreamRate(switched).TimeFor(static_cast<double>(task.size));
+  earliest_end_ = machine_.engine.now() +
+                  (costs_->StreamRate(switched) * readers_).TimeFor(static_cast<double>(task.size));
 }
 
 void Stream::OnCompletion(const Task& request, uint32_t label, Duration start) {

@@ -31,7 +31,8 @@ class Stream final : sim::Handler, CompletionListener {
 
   bool IsIdle() const { return phase_ == Phase::kIdle; }
   // Requires an idle stream. It starts in this instant, after what is already due.
-  void Start(const TaskCosts& costs);
+  // `readers` multiply its rate.
+  void Start(const TaskCosts& costs, uint32_t readers);
 
   // The wait that holds the stream, or null.
   const hccl::Task* BlockedOn() const { return phase_ == Phase::kWaiting ? &queue_.front() : nullptr; }
@@ -63,6 +64,7 @@ class Stream final : sim::Handler, CompletionListener {
   uint64_t tasks_ = 0;
   hccl::RankId rank_;
   Notifies::WaiterId waiter_;
+  uint32_t readers_ = 1;
   Phase phase_ = Phase::kIdle;
 };
 

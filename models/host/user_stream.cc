@@ -111,7 +111,7 @@ void UserStream::StartActivatedStreams() {
     }
     if (!streams_[queue]->IsIdle()) continue;
     ++busy_streams_;
-    streams_[queue]->Start(costs);
+    streams_[queue]->Start(costs, Current()->job->plan.readers_per_peer);
   }
   queues_.activated().clear();
 }

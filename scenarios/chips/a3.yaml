@@ -20,5 +20,5 @@ device:
   rdma_efficiency: 95%
 expansion:
   host: {per_task: 0.5us}
-  ai_cpu: {call_start: 5us, expand_per_call: 130us, expand_per_task: 0.4us, per_task: 0.3us, local_notify: 0.5us}
-  aiv: {call_start: 1.5us, per_task: 0.03us, local_notify: 0.2us, stream_rate_direct: 75GB/s, stream_rate_switched: 45GB/s}
+  ai_cpu: {call_start: 5us, expand_per_call: 140us, expand_per_task: 0.13us, per_task: 0.9us}
+  aiv: {call_start: 1.5us, per_task: 0.03us, local_notify: 0.2us, stream_rate_direct: 45GB/s, stream_rate_switched: 25GB/s}
