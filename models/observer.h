@@ -54,6 +54,11 @@ struct TaskEvent {
   LinkType link = LinkType::kOnChip;
   Duration start;
   Duration end;
+  // For a task that holds its stream: when its set-up and latency had passed. For one that moves bytes to or
+  // from a peer also its path's latency, and the end that its stream's own rate allows.
+  Duration ready;
+  Duration latency;
+  Duration earliest_end;
 
   // Whether the bytes moved, or the notify changed, in this event.
   bool TookEffect() const { return on_nic || !hccl::IsRdma(task.kind); }

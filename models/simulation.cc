@@ -90,6 +90,8 @@ Simulation::~Simulation() = default;
 
 void Simulation::Observe(Observer& observer) { parts_->runtime.machine.observers.push_back(&observer); }
 
+Interconnect& Simulation::interconnect() { return parts_->runtime.machine.interconnect; }
+
 CommunicatorId Simulation::AddCommunicator(std::string name, std::vector<hccl::RankId> ranks) {
   return parts_->programs.AddGroup(std::move(name), std::move(ranks));
 }

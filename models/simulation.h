@@ -18,6 +18,8 @@ class InsQueue;
 
 namespace hcclsim {
 
+class Interconnect;
+
 struct SimulationOptions {
   NetworkKind network = NetworkKind::kFlow;
   // Off: every call is launched before the clock starts, which leaves device time only.
@@ -40,6 +42,8 @@ class Simulation {
 
   // `observer` must outlive Run().
   void Observe(Observer& observer);
+  // For an observer of flows, and the cables and faults that it hears of.
+  Interconnect& interconnect();
 
   // `ranks` are distinct cluster ranks. As on hardware, calls of one communicator share its staging buffers
   // and notifies, so a rank must not overlap them, except a send with a recv.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -21,6 +22,13 @@ struct Hop {
 
   bool operator==(const Hop&) const = default;
 };
+
+// The rate of a flow that has its hops to itself.
+inline Bandwidth LoneRate(const std::vector<Bandwidth>& capacities, std::span<const Hop> hops) {
+  Bandwidth rate = Bandwidth::Unlimited();
+  for (const Hop& hop : hops) rate = std::min(rate, capacities[hop.link] * (1.0 / hop.share));
+  return rate;
+}
 
 // Moves flows at their max-min fair rates. It has no latency: callers wait that out before they start a flow.
 class Network {

@@ -60,6 +60,7 @@ bool Stream::RunQueued() {
         break;
       }
     }
+    if (kObserved && phase <= Phase::kSetUp) ready_ = now;
     if (hccl::IsWait(task->kind)) {
       phase = Phase::kWaiting;
       if (!machine_.notifies.Wait(*task, waiter_)) break;
@@ -144,12 +145,16 @@ void Stream::OnCompletion(const Task& request, uint32_t label, Duration start) {
                   .peer = rank_,
                   .queue = queue_.id(),
                   .start = start,
-                  .end = machine_.engine.now()};
+                  .end = machine_.engine.now(),
+                  .ready = ready_,
+                  .earliest_end = earliest_end_};
   source_.Describe(event);
   if (hccl::ConcernsPeer(task)) {
     Connections& connections = machine_.interconnect.connections();
     event.peer = connections[task.connection].peer;
-    event.link = connections.PathOf(task.connection, DirectionOf(task)).type;
+    const Path& path = connections.PathOf(task.connection, DirectionOf(task));
+    event.link = path.type;
+    event.latency = path.latency;
   }
   return event;
 }

@@ -60,6 +60,7 @@ class Stream final : sim::Handler, CompletionListener {
   TaskSource& source_;
   const TaskCosts* costs_ = nullptr;
   Duration task_start_;
+  Duration ready_;         // Kept only while observed.
   Duration earliest_end_;  // Of a transfer, at the stream's own rate.
   uint64_t tasks_ = 0;
   hccl::RankId rank_;

@@ -60,7 +60,7 @@ void BackgroundTraffic::Update(uint32_t index) {
   }
   flow.hops.resize(1);
   flow.hops.insert(flow.hops.end(), route_.begin(), route_.end());
-  const Bandwidth path = cabling_.NormalRate(route_);
+  const Bandwidth path = sim::LoneRate(cabling_.capacities, route_);
   const Bandwidth rate = flow.fault->bandwidth.value_or(path * flow.fault->fraction);
   cabling_.network->SetCapacity(flow.hops.front().link, rate);
   flow.running = cabling_.network->Start(flow.hops, std::min(rate, path).bytes_per_second * kChunkSeconds,

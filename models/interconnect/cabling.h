@@ -1,8 +1,6 @@
 #pragma once
 
-#include <algorithm>
 #include <memory>
-#include <span>
 #include <vector>
 
 #include "models/interconnect/connections.h"
@@ -27,12 +25,6 @@ struct Cabling {
   sim::Hop AddLink(Bandwidth capacity) {
     capacities.push_back(capacity);
     return {static_cast<sim::LinkId>(capacities.size() - 1)};
-  }
-  // The rate of a lone flow, with no fault.
-  Bandwidth NormalRate(std::span<const sim::Hop> hops) const {
-    Bandwidth rate = Bandwidth::Unlimited();
-    for (const sim::Hop& hop : hops) rate = std::min(rate, capacities[hop.link] * (1.0 / hop.share));
-    return rate;
   }
 
   sim::Engine& engine;

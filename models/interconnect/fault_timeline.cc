@@ -56,8 +56,15 @@ Duration FaultTimeline::NextEdge(Part part, Duration time) const {
   return next;
 }
 
-Duration FaultTimeline::WorkDone(Part part, Duration start, Duration end) const {
-  if (!Concerns(part)) return end - start;
+const FaultSpec* FaultTimeline::Worst(Part part, Duration start, Duration end) const {
+  Duration worst = start;
+  for (Duration time = start; time < end; time = NextEdge(part, time)) {
+    if (Level(part, time) < Level(part, worst)) worst = time;
+  }
+  return Holding(part, worst);
+}
+
+Duration FaultTimeline::Integrate(Part part, Duration start, Duration end) const {
   double work = 0;
   for (uint32_t edges = 0; start < end; CountEdge(edges)) {
     const Duration next = std::min(end, NextEdge(part, start));

@@ -29,16 +29,21 @@ class FaultTimeline {
   // The fault that sets the part's rate, or null. Of several, one that takes it down wins, and then the one
   // that began last.
   const FaultSpec* Holding(Part part, Duration time) const;
+  // The one that slows it most between two times, or null.
+  const FaultSpec* Worst(Part part, Duration start, Duration end) const;
   // Its rate over its normal rate.
   double Level(Part part, Duration time) const;
   bool IsDead(hccl::RankId rank, Duration time) const { return Level(DeviceOf(rank), time) == 0; }
   // How long the part would need at its normal rate for what it can do from `start` to `end`.
-  Duration WorkDone(Part part, Duration start, Duration end) const;
+  Duration WorkDone(Part part, Duration start, Duration end) const {
+    return Concerns(part) ? Integrate(part, start, end) : end - start;
+  }
   // The inverse: how long it takes from `start` for `work`, or Never().
   Duration TimeFor(Part part, Duration start, Duration work) const;
 
  private:
   std::span<const uint32_t> FaultsOf(Part part) const;
+  Duration Integrate(Part part, Duration start, Duration end) const;
   Duration NextEdge(Part part, Duration time) const;
 
   std::vector<FaultSpec> faults_;

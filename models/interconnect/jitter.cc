@@ -33,11 +33,13 @@ Duration Jitter::OfTransfer(hccl::ConnectionId id, Direction direction, double b
   const Connection& connection = cabling_.connections[id];
   const uint64_t who =
       sim::HashPair((uint64_t{connection.rank} << 32U) | connection.number, static_cast<uint64_t>(direction));
-  return Draw(who, cabling_.NormalRate(hops).TimeFor(bytes), [&](const FaultSpec& /*fault*/, size_t index) {
-    return std::ranges::any_of(hops, [&](const sim::Hop& hop) {
-      return std::ranges::binary_search(cabling_.topology.CablesOfFault(index), CableOf(hop.link));
-    });
-  });
+  return Draw(who, sim::LoneRate(cabling_.capacities, hops).TimeFor(bytes),
+              [&](const FaultSpec& /*fault*/, size_t index) {
+                return std::ranges::any_of(hops, [&](const sim::Hop& hop) {
+                  return std::ranges::binary_search(cabling_.topology.CablesOfFault(index),
+                                                    CableOf(hop.link));
+                });
+              });
 }
 
 Duration Jitter::OfCompute(hccl::RankId rank, Duration work) {

@@ -14,6 +14,9 @@ ExitStatus Run(const Arguments& arguments) {
   const auto format = arguments["--format"].Choice<Format>(kFormatNames);
   RunOptions options{.simulation = {.network = arguments["--network"].Choice<NetworkKind>(kNetworkNames)},
                      .data = static_cast<bool>(arguments["--data"])};
+  options.why = static_cast<bool>(arguments["--why"]);
+  if (options.why && format == Format::kCsv)
+    arguments["--why"].Fail("expected --format table or json with it");
 
   const Scenario scenario =
       LoadScenario(arguments["SCENARIO"].Path(), arguments.All("--set"), arguments.All("--plugin"));
@@ -45,6 +48,7 @@ Command RunCommand() {
                       PluginOption(),
                       NetworkOption(),
                       {"--explain", "", "Say why each algorithm ran"},
+                      {"--why", "", "Say where the time went, and what held the job up"},
                       {"--trace", "FILE", "Write a trace that Perfetto opens"},
                       {"--data", "", "Move real bytes, and verify every output"}},
           .run = Run};

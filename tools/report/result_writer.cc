@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "tools/report/text_table.h"
+#include "tools/report/why_writer.h"
 #include "tools/scenario/quantity.h"
 #include "tools/scenario/scenario.h"
 
@@ -60,6 +61,7 @@ void WriteJson(std::ostream& out, const Result& result, bool explain) {
     return fmt::format(R"({{"kind": "{}", "code": {}, "message": {}, "ranks": [{}]}})", Name(error.kind),
                        JsonString(error.code), JsonString(error.message), fmt::join(error.ranks, ", "));
   });
+  if (result.why) out << ",\n \"why\": " << WhyJson(*result.why);
   out << "}\n";
 }
 
@@ -128,6 +130,7 @@ void WriteTable(std::ostream& out, const Result& result, bool explain) {
     out << fmt::format("no effect here: {}\n", fmt::join(result.variables_without_effect, ", "));
   }
   if (result.has_expectation) out << (result.passed ? "expectation: met\n" : "expectation: missed\n");
+  if (result.why) WriteWhyText(out, *result.why, result.ops);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "hccl_core/types/errors.h"
 #include "sim/engine.h"
+#include "tools/analyze/attribution.h"
 #include "tools/check/data_check.h"
 #include "tools/report/trace_writer.h"
 #include "tools/workload/communicator_plan.h"
@@ -46,8 +47,8 @@ void EnqueueStep(const Scenario& scenario, Label label, const CommunicatorPlan& 
   }
 }
 
-Outcome Simulate(const Scenario& scenario, const RunOptions& options,
-                 const std::vector<Observer*>& observers) {
+Outcome Simulate(const Scenario& scenario, const RunOptions& options, const std::vector<Observer*>& observers,
+                 std::shared_ptr<const Why>& why) {
   std::optional<DataCheck> data;
   std::optional<TraceWriter> trace;
   Simulation simulation(scenario.cluster, scenario.settings, options.simulation);
@@ -61,6 +62,8 @@ Outcome Simulate(const Scenario& scenario, const RunOptions& options,
   }
   if (options.data) simulation.Observe(data.emplace());
   if (options.trace != nullptr) simulation.Observe(trace.emplace(*options.trace, names));
+  std::optional<Attribution> attribution;
+  if (options.why) attribution.emplace(scenario, simulation);
   for (Observer* observer : observers) simulation.Observe(*observer);
   for (Label label = 0; label < scenario.steps.size(); ++label)
     EnqueueStep(scenario, label, plan, communicators, simulation);
@@ -68,17 +71,18 @@ Outcome Simulate(const Scenario& scenario, const RunOptions& options,
   Outcome outcome = simulation.Run();
   if (trace) trace->Finish();
   if (data) outcome.failures.insert(outcome.failures.end(), data->failures().begin(), data->failures().end());
+  if (attribution && outcome.failures.empty()) why = std::make_shared<Why>(attribution->Explain(outcome));
   return outcome;
 }
 
 Outcome SimulateOrRefuse(const Scenario& scenario, const RunOptions& options,
-                         const std::vector<Observer*>& observers) {
+                         const std::vector<Observer*>& observers, std::shared_ptr<const Why>& why) {
   if (scenario.steps.empty()) {
     scenario.document["workload"].Fail(
         "nothing to run; expected steps such as {op: all_reduce, bytes: 256MiB}");
   }
   try {
-    return Simulate(scenario, options, observers);
+    return Simulate(scenario, options, observers, why);
   } catch (const SpecError& error) {
     scenario.document.Nearest(error.key()).Fail(error.what());
   } catch (const hccl::HcclException& error) {
@@ -117,7 +121,8 @@ double BusFactor(Op op, size_t ranks) {
 
 Result RunScenario(const Scenario& scenario, const RunOptions& options,
                    const std::vector<Observer*>& observers) {
-  Outcome outcome = SimulateOrRefuse(scenario, options, observers);
+  std::shared_ptr<const Why> why;
+  Outcome outcome = SimulateOrRefuse(scenario, options, observers, why);
   const bool finished = outcome.failures.empty();
   Result result{.name = scenario.name,
                 .chip = scenario.cluster.chip.name,
@@ -131,6 +136,7 @@ Result RunScenario(const Scenario& scenario, const RunOptions& options,
                 .has_expectation = scenario.expectation.has_value(),
                 .passed = finished,
                 .trust = TrustIn(scenario, options.simulation.host_time)};
+  result.why = why;
   outcome.spans.resize(scenario.steps.size());
   for (size_t label = 0; label < scenario.steps.size(); ++label) {
     result.ops.push_back(Summarize(scenario, scenario.steps[label], outcome.spans[label], finished));
