@@ -91,8 +91,8 @@ class Calibrator {
     TakeLinkRates();
     Fit fit{StartOf(tunables_)};
     if (!result_.before.empty()) {
-      Fitter fitter(predictor_, tunables_, free_,
-                    from_profiler_.empty() ? result_.before : predictor_.PredictAll(fit.costs));
+      const Fitter fitter(predictor_, tunables_, free_,
+                          from_profiler_.empty() ? result_.before : predictor_.PredictAll(fit.costs));
       std::vector<size_t> all(result_.before.size());
       std::iota(all.begin(), all.end(), size_t{0});
       fit = fitter.FitTo(all);
@@ -145,7 +145,7 @@ class Calibrator {
     const double error = ScoreOf(others, result_.before).median;
     const double other =
         ScoreOf(others,
-                Predictor(chip_, others, options_.workers).PredictAll(StartOf(tunables_), Effort::kSome))
+                Predictor(chip_, others, options_.workers).PredictAll(StartOf(tunables_), Effort::kLeast))
             .median;
     if (error < 0.1 || other > error * 2 / 3) return;
     result_.warnings.push_back(
@@ -154,7 +154,7 @@ class Calibrator {
                     error * 100, other * 100, fmt::join(flags, " "), start_.name));
   }
 
-  void CrossValidate(Fitter& fitter) {
+  void CrossValidate(const Fitter& fitter) {
     const std::vector<Measurement>& measurements = result_.measurements;
     if (measurements.size() < 2) return;
     std::set<size_t> folds;

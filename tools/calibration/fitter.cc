@@ -2,15 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace hcclsim {
 namespace {
 
 constexpr double kLargeTolerance = 0.05;
 constexpr double kSmallTolerance = 0.15;
-// Times this close, as a logarithm, count as the same.
-constexpr double kSameTime = 0.005;
+// The most by which a time may miss its slopes, as a share of its tolerance.
+constexpr double kSamePiece = 0.1;
 // Of a finite difference, as a share of the cost. Smaller ones see mostly the order of events change.
 constexpr double kStep = 0.04;
 // A probe makes one cost worth this many times the whole call.
@@ -24,12 +23,91 @@ constexpr int kMaxRounds = 8;
 constexpr double kLeastGain = 0.02;
 constexpr double kMostLossOfHolding = 2;
 
-bool IsSameTime(double a, double b) { return std::abs(std::log(a / b)) <= kSameTime; }
+using Responses = std::vector<Response*>;
 
-std::vector<size_t> Indices(size_t count) {
-  std::vector<size_t> indices(count);
-  std::iota(indices.begin(), indices.end(), size_t{0});
-  return indices;
+std::vector<double> TimesAt(const Predictor& predictor, const Responses& responses, const Costs& costs,
+                            Effort effort) {
+  std::vector<Query> queries;
+  queries.reserve(responses.size());
+  for (const Response* response : responses) queries.push_back({response->measurement, effort, costs});
+  return predictor.Predict(queries);
+}
+
+void SetDrifts(const Responses& responses, const std::vector<double>& full_times) {
+  for (size_t i = 0; Response * response : responses) {
+    response->drift *= full_times[i] / response->time;
+    response->time = full_times[i++];
+  }
+}
+
+Responses AllOf(Surrogate& surrogate) {
+  Responses all;
+  all.reserve(surrogate.responses.size());
+  for (Response& response : surrogate.responses) all.push_back(&response);
+  return all;
+}
+
+// Takes the slopes of some of the surrogate's responses, by finite differences.
+void Linearize(const Predictor& predictor, const Surrogate& surrogate, const Responses& responses,
+               const Selection& free) {
+  std::vector<Query> queries;
+  std::vector<std::pair<Response*, size_t>> targets;  // With the cost, for each query.
+  for (const size_t cost : free) {
+    Costs costs = surrogate.center;
+    costs[cost] += kStep * (costs[cost] + surrogate.tunables[cost].offset);
+    for (Response* response : responses) {
+      if (!response->depends_on[cost]) continue;
+      queries.push_back({response->measurement, Effort::kLeast, costs});
+      targets.emplace_back(response, cost);
+    }
+  }
+  const std::vector<double> times = predictor.Predict(queries);
+  for (size_t i = 0; i < times.size(); ++i) {
+    const auto [response, cost] = targets[i];
+    response->slopes[cost] =
+        ((times[i] * response->drift) - response->time) / (queries[i].costs[cost] - surrogate.center[cost]);
+  }
+}
+
+// Makes the `probed` costs far larger than they are, and keeps the responses whose times change with them.
+Responses Probe(const Predictor& predictor, const Surrogate& surrogate, const Responses& responses,
+                const Selection& probed) {
+  std::vector<Query> queries;
+  for (const Response* response : responses) {
+    Costs& costs = queries.emplace_back(Query{response->measurement, Effort::kLeast, surrogate.center}).costs;
+    const double time = std::min(response->time * kProbe, kLongestProbe);
+    const auto bytes = static_cast<double>(predictor.measurements()[response->measurement].bytes);
+    for (const size_t cost : probed) {
+      const Tunable& tunable = surrogate.tunables[cost];
+      costs[cost] +=
+          tunable.IsRatio() ? costs[cost] : time / (tunable.kind == Tunable::Kind::kRate ? bytes : 1);
+    }
+  }
+  const std::vector<double> times = predictor.Predict(queries);
+  Responses changed;
+  for (size_t i = 0; i < times.size(); ++i) {
+    if (times[i] != responses[i]->time) changed.push_back(responses[i]);
+    if (probed.size() == 1 && !surrogate.tunables[probed[0]].IsRatio())
+      responses[i]->floors[probed[0]] =
+          std::max(times[i] - responses[i]->time, 0.0) / queries[i].costs[probed[0]];
+  }
+  return changed;
+}
+
+// Most sections of a profile, such as the NIC or another expansion mode, take one probe to rule out.
+void FindFloors(const Predictor& predictor, Surrogate& surrogate, const Selection& free) {
+  std::map<std::string, Selection> sections;
+  for (const size_t cost : free) {
+    const std::string& key = surrogate.tunables[cost].key;
+    sections[key.substr(0, key.rfind('.'))].push_back(cost);
+  }
+  for (const auto& [name, costs] : sections) {
+    const Responses touched = Probe(predictor, surrogate, AllOf(surrogate), costs);
+    for (const size_t cost : costs) {
+      for (Response* response : Probe(predictor, surrogate, touched, {cost}))
+        response->depends_on[cost] = true;
+    }
+  }
 }
 
 }  // namespace
@@ -37,11 +115,12 @@ std::vector<size_t> Indices(size_t count) {
 // One fit. It steps to the surrogate's minimum, and keeps the step if the simulator agrees that it is better.
 class Fitter::Descent {
  public:
-  Descent(Fitter& fitter, const std::vector<size_t>& subset)
-      : fitter_(fitter), subset_(subset), surrogate_{fitter.start_.tunables, fitter.start_.center} {
+  Descent(const Fitter& fitter, const std::vector<size_t>& subset)
+      : predictor_(fitter.predictor_), surrogate_{fitter.start_.tunables, fitter.start_.center} {
     for (const size_t index : subset) surrogate_.responses.push_back(fitter.start_.responses[index]);
     for (const size_t cost : fitter.free_) {
-      if (std::ranges::any_of(subset, [&](size_t index) { return fitter.depends_on_[index][cost]; }))
+      if (std::ranges::any_of(surrogate_.responses,
+                              [&](const Response& each) { return each.depends_on[cost]; }))
         free_.push_back(cost);
     }
   }
@@ -49,7 +128,12 @@ class Fitter::Descent {
   Fit Run() {
     Fit fit{.used = free_};
     Descend(true);
+    Linearize(predictor_, surrogate_, AllOf(surrogate_), free_);
     HoldUndetermined();
+    // Large calls drift little, and cost the most to simulate.
+    Responses small = AllOf(surrogate_);
+    std::erase_if(small, [](const Response* each) { return each->tolerance == kLargeTolerance; });
+    SetDrifts(small, TimesAt(predictor_, small, surrogate_.center, Effort::kFull));
     Descend(false);
     for (size_t i = 0; i < surrogate_.center.size(); ++i)
       fit.costs.push_back(surrogate_.tunables[i].Rounded(surrogate_.center[i]));
@@ -75,31 +159,28 @@ class Fitter::Descent {
 
   // With true times, and the old slopes.
   Surrogate MovedTo(const Costs& costs) const {
-    std::vector<Query> queries;
-    queries.reserve(subset_.size());
-    for (const size_t index : subset_) queries.push_back({index, fitter_.efforts_[index], costs});
     Surrogate next = surrogate_;
     next.center = costs;
-    for (size_t i = 0; const double time : fitter_.predictor_.Predict(queries))
-      next.responses[i++].time = time;
+    const std::vector<double> times = TimesAt(predictor_, AllOf(next), costs, Effort::kLeast);
+    for (size_t i = 0; Response & response : next.responses) response.time = times[i++] * response.drift;
     return next;
   }
 
   // A response that foresaw its new time is still on the same linear piece, and keeps its slopes.
   void Accept(Surrogate next) {
-    std::vector<size_t> stale = Indices(subset_.size());
-    std::erase_if(stale, [&](size_t i) {
-      Response plane = surrogate_.responses[i];
+    Responses stale;
+    for (size_t i = 0; Response plane : surrogate_.responses) {
+      Response& response = next.responses[i++];
       std::ranges::fill(plane.floors, 0);
-      return IsSameTime(surrogate_.TimeAt(plane, next.center), next.responses[i].time);
-    });
+      const double miss = std::log(surrogate_.TimeAt(plane, next.center) / response.time);
+      if (std::abs(miss) > kSamePiece * response.tolerance) stale.push_back(&response);
+    }
+    Linearize(predictor_, next, stale, free_);
     surrogate_ = std::move(next);
-    fitter_.Linearize(surrogate_, subset_, stale, free_);
   }
 
   // Puts back each cost that the data do not determine, unless its start is a value that they rule out.
   void HoldUndetermined() {
-    fitter_.Linearize(surrogate_, subset_, Indices(subset_.size()), free_);
     const auto [order, determined] = surrogate_.Rank(free_);
     for (size_t place = order.size(); place-- > 0;) {
       const bool is_too_many = free_.size() > kMaxFitted;
@@ -120,8 +201,7 @@ class Fitter::Descent {
     }
   }
 
-  Fitter& fitter_;
-  const std::vector<size_t>& subset_;
+  const Predictor& predictor_;
   Surrogate surrogate_;
   Selection free_;
 };
@@ -129,79 +209,22 @@ class Fitter::Descent {
 Fitter::Fitter(const Predictor& predictor, const std::vector<Tunable>& tunables, Selection free,
                const std::vector<double>& start_times)
     : predictor_(predictor), free_(std::move(free)), start_{tunables, StartOf(tunables)} {
-  for (const Measurement& each : predictor.measurements()) {
-    start_.responses.push_back({.measured = each.times_us,
+  const std::vector<double> times = predictor.PredictAll(start_.center, Effort::kLeast);
+  for (size_t i = 0; i < times.size(); ++i) {
+    const Measurement& each = predictor.measurements()[i];
+    start_.responses.push_back({.measurement = i,
+                                .measured = each.times_us,
                                 .tolerance = each.bytes >= kLargeMessage ? kLargeTolerance : kSmallTolerance,
+                                .time = times[i],
+                                .depends_on = std::vector<bool>(tunables.size()),
                                 .slopes = Costs(tunables.size()),
                                 .floors = Costs(tunables.size())});
   }
-  ChooseEfforts(start_times);
-  FindFloors();
-  const std::vector<size_t> all = Indices(start_times.size());
-  Linearize(start_, all, all, free_);
+  FindFloors(predictor, start_, free_);
+  SetDrifts(AllOf(start_), start_times);
+  Linearize(predictor, start_, AllOf(start_), free_);
 }
 
-Fit Fitter::FitTo(const std::vector<size_t>& subset) { return Descent(*this, subset).Run(); }
-
-void Fitter::ChooseEfforts(const std::vector<double>& start_times) {
-  efforts_.assign(start_times.size(), Effort::kFull);
-  for (size_t i = 0; i < start_times.size(); ++i) start_.responses[i].time = start_times[i];
-  for (const Effort effort : {Effort::kLeast, Effort::kSome}) {
-    std::vector<Query> queries;
-    for (size_t i = 0; i < efforts_.size(); ++i) {
-      if (efforts_[i] == Effort::kFull) queries.push_back({i, effort, start_.center});
-    }
-    for (size_t next = 0; const double time : predictor_.Predict(queries)) {
-      const size_t index = queries[next++].measurement;
-      if (!IsSameTime(time, start_times[index])) continue;
-      efforts_[index] = effort;
-      start_.responses[index].time = time;
-    }
-  }
-}
-
-void Fitter::FindFloors() {
-  depends_on_.assign(efforts_.size(), std::vector<bool>(start_.center.size()));
-  for (const size_t cost : free_) {
-    const Tunable& tunable = start_.tunables[cost];
-    std::vector<Query> queries;
-    for (size_t i = 0; i < efforts_.size(); ++i) {
-      const double time = start_.responses[i].time;
-      const double large = tunable.kind == Tunable::Kind::kRate
-                               ? time * kProbe / static_cast<double>(predictor_.measurements()[i].bytes)
-                               : std::min(time * kProbe, kLongestProbe);
-      queries.push_back({i, efforts_[i], start_.center});
-      queries.back().costs[cost] = tunable.IsRatio() ? tunable.start * 2 : tunable.start + large;
-    }
-    for (size_t i = 0; const double time : predictor_.Predict(queries)) {
-      Response& response = start_.responses[i];
-      depends_on_[i][cost] = time != response.time;
-      if (!tunable.IsRatio())
-        response.floors[cost] = std::max(time - response.time, 0.0) / queries[i].costs[cost];
-      ++i;
-    }
-  }
-}
-
-void Fitter::Linearize(Surrogate& surrogate, const std::vector<size_t>& subset,
-                       const std::vector<size_t>& positions, const Selection& free) {
-  std::vector<Query> queries;
-  std::vector<std::pair<size_t, size_t>> targets;  // A position and a cost, for each query.
-  for (const size_t cost : free) {
-    Costs costs = surrogate.center;
-    costs[cost] += kStep * (costs[cost] + surrogate.tunables[cost].offset);
-    for (const size_t position : positions) {
-      if (!depends_on_[subset[position]][cost]) continue;
-      queries.push_back({subset[position], efforts_[subset[position]], costs});
-      targets.emplace_back(position, cost);
-    }
-  }
-  const std::vector<double> times = predictor_.Predict(queries);
-  for (size_t i = 0; i < times.size(); ++i) {
-    const auto [position, cost] = targets[i];
-    Response& response = surrogate.responses[position];
-    response.slopes[cost] = (times[i] - response.time) / (queries[i].costs[cost] - surrogate.center[cost]);
-  }
-}
+Fit Fitter::FitTo(const std::vector<size_t>& subset) const { return Descent(*this, subset).Run(); }
 
 }  // namespace hcclsim

@@ -25,23 +25,14 @@ class Fitter {
          const std::vector<double>& start_times);
 
   // `subset` has indices of measurements.
-  Fit FitTo(const std::vector<size_t>& subset);
+  Fit FitTo(const std::vector<size_t>& subset) const;
 
  private:
   class Descent;
 
-  void ChooseEfforts(const std::vector<double>& start_times);
-  void FindFloors();
-  // Fills in the slopes of the responses at `positions`, whose measurements are `subset` at those positions.
-  void Linearize(Surrogate& surrogate, const std::vector<size_t>& subset,
-                 const std::vector<size_t>& positions, const Selection& free);
-
   const Predictor& predictor_;
   Selection free_;
   Surrogate start_;
-  // For each measurement: the least effort that gives its time, and whether each cost can change that time.
-  std::vector<Effort> efforts_;
-  std::vector<std::vector<bool>> depends_on_;
 };
 
 }  // namespace hcclsim

@@ -47,9 +47,10 @@ double Predictor::Simulate(const Query& query) const {
   PerfOptions options{.sizes = {.min = measurement.bytes, .max = measurement.bytes, .step = 1},
                       .simulation = {.host_time = !conditions.device_time}};
   if (!measurement.size_is_exact) options.sizes = Aligned(options.sizes, conditions.op, conditions.ranks);
-  if (query.effort != Effort::kFull) {
-    options.warmup_iterations = query.effort == Effort::kLeast ? 1 : 2;
-    options.iterations = query.effort == Effort::kLeast ? 1 : 4;
+  if (query.effort == Effort::kLeast) {
+    // The host runs ahead of the device only from the second call on.
+    options.warmup_iterations = conditions.device_time ? 0 : 1;
+    options.iterations = 1;
   }
   const Result result = RunPerf(scenario, options, [](hccl::Bytes, const OpResult&) {});
   if (!result.time) throw InputError(fmt::format("{}: {}", measurement.place, result.errors.at(0).message));

@@ -11,7 +11,7 @@
 namespace hcclsim {
 
 // How many calls a prediction simulates. kFull is what `perf` does by default.
-enum class Effort : uint8_t { kLeast, kSome, kFull };
+enum class Effort : uint8_t { kLeast, kFull };
 
 struct Query {
   size_t measurement = 0;

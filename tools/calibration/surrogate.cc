@@ -10,15 +10,18 @@ namespace {
 using Eigen::Index;
 
 constexpr Index kMaxEvaluations = 60;
+// The error, as a logarithm, past which a timing counts more and more as an outlier.
+constexpr double kKnee = 0.15;
 // A cost is determined if errors the size of the tolerance leave it known to within this factor, as a
 // logarithm.
 constexpr double kMostUncertainty = 0.5;
 
 // A residual whose square is the Cauchy loss of `deviation`, and its derivative.
-std::pair<double, double> Robust(double deviation) {
-  if (std::abs(deviation) < 1e-6) return {deviation, 1};
-  const double residual = std::copysign(std::sqrt(std::log1p(deviation * deviation)), deviation);
-  return {residual, deviation / (1 + (deviation * deviation)) / residual};
+std::pair<double, double> Robust(double deviation, double knee = 1) {
+  const double ratio = deviation / knee;
+  if (std::abs(ratio) < 1e-6) return {deviation, 1};
+  const double residual = std::copysign(knee * std::sqrt(std::log1p(ratio * ratio)), deviation);
+  return {residual, deviation / (1 + (ratio * ratio)) / residual};
 }
 
 double LogOf(const Tunable& tunable, double cost) { return std::log(cost + tunable.offset); }
@@ -99,7 +102,8 @@ class Problem : public Eigen::DenseFunctor<double> {
     for (const Response& response : surrogate_.responses) {
       const double time = surrogate_.TimeAt(response, costs);
       for (const double measured : response.measured)
-        residuals[row++] = Robust(std::log(time / measured) / response.tolerance).first;
+        residuals[row++] =
+            Robust(std::log(time / measured) / response.tolerance, kKnee / response.tolerance).first;
     }
     for (const Variable& each : variables_)
       residuals[row++] = Robust(DistanceFromStart(*each.tunable, costs[each.index])).first;
@@ -115,7 +119,8 @@ class Problem : public Eigen::DenseFunctor<double> {
       const Estimate estimate = EstimateOf(response, surrogate_.center, costs);
       for (const double measured : response.measured) {
         const double deviation = std::log(estimate.time / measured) / response.tolerance;
-        const double weight = Robust(deviation).second / response.tolerance / estimate.time;
+        const double weight =
+            Robust(deviation, kKnee / response.tolerance).second / response.tolerance / estimate.time;
         for (Index i = 0; const Variable& each : variables_)
           jacobian(row, i++) =
               weight * estimate.Slope(response, each.index) * (costs[each.index] + each.tunable->offset);
@@ -163,10 +168,13 @@ double Surrogate::TimeAt(const Response& response, const Costs& costs) const {
 
 double Surrogate::LossAt(const Costs& costs) const {
   double loss = 0;
-  const auto add = [&](double deviation) { loss += std::log1p(deviation * deviation); };
+  const auto add = [&](double deviation, double knee = 1) {
+    loss += std::pow(Robust(deviation, knee).first, 2);
+  };
   for (const Response& response : responses) {
     const double time = TimeAt(response, costs);
-    for (const double measured : response.measured) add(std::log(time / measured) / response.tolerance);
+    for (const double measured : response.measured)
+      add(std::log(time / measured) / response.tolerance, kKnee / response.tolerance);
   }
   for (size_t i = 0; i < costs.size(); ++i) add(DistanceFromStart(tunables[i], costs[i]));
   return loss;

@@ -9,9 +9,14 @@ namespace hcclsim {
 
 // How the simulated time of one measurement depends on the costs, near the surrogate's center.
 struct Response {
+  size_t measurement = 0;
   std::span<const double> measured;
-  double tolerance = 0;  // The error, as a logarithm, past which the loss starts to level off.
+  double tolerance = 0;  // The error to be expected, as a logarithm.
+
   double time = 0;
+  // `time` over that of the least effort, which misses how ranks drift apart from call to call.
+  double drift = 1;
+  std::vector<bool> depends_on;  // Whether each cost can change the time at all.
   // Microseconds for a unit of each cost: at the center, and when that cost alone is large. Whatever the
   // other costs are, the time is at least floors[i] x cost i, as when the device waits for the host's
   // launches.

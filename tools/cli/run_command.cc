@@ -32,6 +32,7 @@ ExitStatus Run(const Arguments& arguments) {
   if (trace) trace->Commit();
 
   WriteResult(std::cout, result, format, static_cast<bool>(arguments["--explain"]));
+  if (format == Format::kCsv) std::cerr << "hcclsim: trust: " << result.trust.Line() << '\n';
   for (const Failure& error : result.errors)
     std::cerr << "hcclsim: " << Title(error) << ": " << error.message << '\n';
   return result.passed ? ExitStatus::kSuccess : ExitStatus::kFailed;

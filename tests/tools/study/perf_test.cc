@@ -93,7 +93,7 @@ TEST_F(Perf, PrintsHcclTestsLines) {
             "data_size(Bytes): | aveg_time(us): | alg_bandwidth(GB/s): | check_result:\n"
             "1600000           | 108.00         | 14.81481             | success\n"
             "6400000           | 396.00         | 16.16162             | success\n");
-  EXPECT_THAT(output.err, IsEmpty());
+  EXPECT_EQ(output.err, "hcclsim: trust: textbook machine: no hardware is like it\n");
 }
 
 TEST_F(Perf, JsonAndCsvDescribeOneIteration) {
