@@ -40,9 +40,10 @@ if(HCCLSIM_CORE_ONLY)
 endif()
 
 find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
 hcclsim_add_tests(sim hcclsim_sim)
 hcclsim_add_tests(models hcclsim_models)
-hcclsim_add_tests(tools hcclsim_tools nlohmann_json::nlohmann_json)
+hcclsim_add_tests(tools hcclsim_tools nlohmann_json::nlohmann_json pugixml::pugixml)
 add_subdirectory(../examples examples)
 add_dependencies(tools_tests hcclsim_cli my_ring pull_sum)
 target_compile_definitions(tools_tests PRIVATE

@@ -7,16 +7,9 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "tools/report/format.h"
+
 namespace hcclsim {
-namespace {
-
-std::string ShellWord(const std::string& text) {
-  std::string word = "'";
-  for (const char letter : text) word += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return word + "' ";
-}
-
-}  // namespace
 
 Sandbox::Sandbox() {
   std::string pattern = std::filesystem::temp_directory_path() / "hcclsim-XXXXXX";
@@ -42,9 +35,17 @@ std::string Sandbox::Read(const std::string& name) const {
 }
 
 ProgramOutput Sandbox::Run(const std::vector<std::string>& arguments, const std::string& redirections) const {
-  std::string command = "cd " + ShellWord(root_) + "&& " + ShellWord(HCCLSIM_PROGRAM);
-  for (const std::string& argument : arguments) command += ShellWord(argument);
-  const int status = std::system((command + ">.out 2>.err " + redirections).c_str());
+  std::string command = "exec hcclsim";
+  for (const std::string& argument : arguments) command += " " + ShellWord(argument);
+  return Shell(command + " " + redirections);
+}
+
+ProgramOutput Sandbox::Shell(const std::string& script) const {
+  const std::string folder = std::filesystem::path(HCCLSIM_PROGRAM).parent_path();
+  const int status =
+      std::system(("cd " + ShellWord(root_.string()) + " || exit; export PATH=" + ShellWord(folder) +
+                   ":\"$PATH\" XDG_CACHE_HOME=\"$PWD/.cache\"; exec >.out 2>.err\n" + script)
+                      .c_str());
   return {.status = WIFEXITED(status) ? WEXITSTATUS(status) : -1, .out = Read(".out"), .err = Read(".err")};
 }
 

@@ -27,6 +27,8 @@ class Sandbox {
   std::string Read(const std::string& name) const;
   // Runs the real program in this folder. `redirections` is shell text, such as ">/dev/full".
   ProgramOutput Run(const std::vector<std::string>& arguments, const std::string& redirections = "") const;
+  // Runs shell text in this folder, with the program on the PATH.
+  ProgramOutput Shell(const std::string& script) const;
 
  private:
   std::filesystem::path root_;

@@ -56,6 +56,7 @@ inline Option PluginOption() {
           .help = "Load a library of your own algorithms",
           .repeats = true};
 }
+inline Option JobsOption() { return {"-j,--jobs", "N", "Worker processes; one for each core by default"}; }
 // Indexed by NetworkKind.
 inline constexpr std::array<std::string_view, 2> kNetworkNames = {"flow", "simgrid"};
 inline Option NetworkOption() {

@@ -10,11 +10,15 @@ namespace hcclsim {
 Command RunCommand();
 Command PerfCommand();
 Command TopoCommand();
+Command SweepCommand();
+Command TuneCommand();
+Command TestCommand();
 Command CalibrateCommand();
 
 // In the order of the help.
 inline std::vector<Command> AllCommands() {
-  return {RunCommand(), PerfCommand(), TopoCommand(), CalibrateCommand()};
+  return {RunCommand(),  PerfCommand(), TopoCommand(),     SweepCommand(),
+          TuneCommand(), TestCommand(), CalibrateCommand()};
 }
 
 }  // namespace hcclsim

@@ -16,6 +16,17 @@ inline constexpr std::array<std::string_view, 3> kFormatNames = {"table", "json"
 
 // Any text as a JSON string, quotes included.
 std::string JsonString(std::string_view text);
+// A JSON array, one item a line.
+template <typename Items, typename ToJson>
+std::string JsonLines(const Items& items, const ToJson& to_json) {
+  std::string array = "[";
+  for (const auto& item : items) array += (array.size() == 1 ? "\n  " : ",\n  ") + to_json(item);
+  return array + ']';
+}
+// Any text as XML's content or attribute value. What XML cannot hold becomes U+FFFD.
+std::string XmlText(std::string_view text);
+// Any text as one word of a POSIX shell.
+std::string ShellWord(std::string_view text);
 // Any text as a CSV cell that a spreadsheet will not take for a formula.
 std::string CsvCell(std::string_view text);
 
@@ -23,9 +34,7 @@ std::string CsvCell(std::string_view text);
 template <typename Item, typename ToJson>
 void WriteJsonArray(std::ostream& out, std::string_view key, const std::vector<Item>& items,
                     const ToJson& to_json) {
-  out << ",\n \"" << key << "\": [";
-  for (const Item& item : items) out << (&item == items.data() ? "\n  " : ",\n  ") << to_json(item);
-  out << ']';
+  out << ",\n \"" << key << "\": " << JsonLines(items, to_json);
 }
 
 }  // namespace hcclsim

@@ -44,9 +44,8 @@ std::vector<Value> ValuesOf(const OpResult& op, bool explain) {
 void WriteJson(std::ostream& out, const Result& result, bool explain) {
   out << fmt::format(R"({{"format": 1, "name": {}, "chip": {}, "ranks": {}, "time_us": {}, "transfers": {}, )"
                      R"("tasks": {}, "digest": "{:016x}")",
-                     JsonString(result.name), JsonString(result.chip), result.ranks,
-                     result.time ? MicrosecondsText(*result.time) : "null", result.transfers, result.tasks,
-                     result.digest);
+                     JsonString(result.name), JsonString(result.chip), result.ranks, TimeJson(result.time),
+                     result.transfers, result.tasks, result.digest);
   out << ",\n \"trust\": " << JsonString(result.trust.Line());
   WriteJsonArray(out, "ops", result.ops, [&](const OpResult& op) {
     std::vector<std::string> members;
@@ -57,10 +56,7 @@ void WriteJson(std::ostream& out, const Result& result, bool explain) {
     return fmt::format("{{{}}}", fmt::join(members, ", "));
   });
   WriteJsonArray(out, "env_without_effect", result.variables_without_effect, JsonString);
-  WriteJsonArray(out, "errors", result.errors, [](const Failure& error) {
-    return fmt::format(R"({{"kind": "{}", "code": {}, "message": {}, "ranks": [{}]}})", Name(error.kind),
-                       JsonString(error.code), JsonString(error.message), fmt::join(error.ranks, ", "));
-  });
+  WriteJsonArray(out, "errors", result.errors, FailureJson);
   if (result.why) out << ",\n \"why\": " << WhyJson(*result.why);
   out << "}\n";
 }
@@ -76,10 +72,6 @@ void WriteCsv(std::ostream& out, const Result& result, bool explain) {
   for (const OpResult& op : result.ops) write(op, false);
 }
 
-std::string Rounded(const std::optional<Duration>& time) {
-  return time ? fmt::format("{:.3f}", time->InMicroseconds()) : "";
-}
-
 std::vector<std::string> RowOf(const OpResult& op, size_t step) {
   const auto rate = [](Bandwidth each) {
     return each == Bandwidth{} ? "" : fmt::format("{:.2f}", Gigabytes(each));
@@ -90,8 +82,8 @@ std::vector<std::string> RowOf(const OpResult& op, size_t step) {
           op.group == kWorldGroup ? "" : op.group,
           op.algorithm,
           op.bytes == 0 ? "" : SizeText(op.bytes),
-          Rounded(op.start),
-          Rounded(op.time),
+          RoundedMicroseconds(op.start),
+          RoundedMicroseconds(op.time),
           rate(op.algorithm_bandwidth),
           rate(op.bus_bandwidth)};
 }
@@ -120,8 +112,8 @@ void WriteTable(std::ostream& out, const Result& result, bool explain) {
                  rows);
   out << '\n' << reasons << (reasons.empty() ? "" : "\n");
   if (result.time) {
-    out << fmt::format("total: {} us, {} transfers, {} tasks\n", Rounded(result.time), result.transfers,
-                       result.tasks);
+    out << fmt::format("total: {} us, {} transfers, {} tasks\n", RoundedMicroseconds(result.time),
+                       result.transfers, result.tasks);
   } else {
     out << "failed: " << Title(result.errors.front()) << '\n';
   }
@@ -134,6 +126,13 @@ void WriteTable(std::ostream& out, const Result& result, bool explain) {
 }
 
 }  // namespace
+
+std::string TimeJson(std::optional<Duration> time) { return time ? MicrosecondsText(*time) : "null"; }
+
+std::string FailureJson(const Failure& error) {
+  return fmt::format(R"({{"kind": "{}", "code": {}, "message": {}, "ranks": [{}]}})", Name(error.kind),
+                     JsonString(error.code), JsonString(error.message), fmt::join(error.ranks, ", "));
+}
 
 void WriteResult(std::ostream& out, const Result& result, Format format, bool explain) {
   switch (format) {

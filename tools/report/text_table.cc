@@ -29,4 +29,16 @@ void WriteTextTable(std::ostream& out, const std::vector<Column>& columns,
   std::ranges::for_each(rows, write);
 }
 
+std::string RoundedMicroseconds(std::optional<Duration> time) {
+  return time ? fmt::format("{:.3f}", time->InMicroseconds()) : "";
+}
+
+std::string Counted(size_t count, std::string_view thing) {
+  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
+}
+
+std::string PercentChange(Duration before, Duration after) {
+  return fmt::format("{:+.1f}%", (after - before).InSeconds() / before.InSeconds() * 100);
+}
+
 }  // namespace hcclsim

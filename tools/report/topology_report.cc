@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "models/topology/bisection.h"
+#include "models/topology/fabric_parts.h"
 #include "models/topology/fabric_sizing.h"
 #include "tools/report/text_table.h"
 #include "tools/scenario/quantity.h"
@@ -21,9 +22,6 @@ constexpr size_t kMaxTableRows = 32;
 std::string_view Name(Plane plane) { return plane == Plane::kWiring ? "wiring" : "fabric"; }
 std::string_view Name(LinkType type) { return kLinkTypeNames[static_cast<size_t>(type)]; }
 std::string Gigabytes(Bandwidth rate) { return fmt::format("{:.10g}", rate.bytes_per_second / 1e9); }
-std::string Counted(size_t count, std::string_view thing) {
-  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
-}
 
 // "0-1,4-5"
 std::string Runs(const std::vector<uint32_t>& numbers) {
@@ -87,10 +85,6 @@ struct Summary {
       server.ranks.push_back(rank);
       server.devices.push_back(place.device);
     }
-    for (const NodeFamily& family : graph.families()) {
-      const bool is_wiring = family.numbered && (family.stem == "server" || family.stem == "superpod");
-      if (family.first > 0 && !is_wiring) switches += family.count;
-    }
   }
 
   std::string_view FabricName() const { return kFabricKindNames[static_cast<size_t>(cluster.fabric.kind)]; }
@@ -102,7 +96,7 @@ struct Summary {
   const CableGraph& graph;
   std::vector<Server> servers;
   uint32_t superpods;
-  size_t switches = 0;  // Of the fabric.
+  size_t switches = CountFabricParts(graph).switches;
   std::vector<LinkGroup> links;
   Bandwidth wiring_bisection;
   std::optional<Bandwidth> fabric_bisection;

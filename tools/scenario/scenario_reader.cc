@@ -87,6 +87,7 @@ void CheckSweep(const Field& sweep) {
     const std::string_view key = FirstKey(path);
     if (!FindWord(key, kKeys))
       values.Fail(fmt::format("unknown key {}; {}", Quote(key), Suggest(key, kKeys)));
+    if (values.IsScalar() && values.Text().find("..") != std::string::npos) continue;
     if (values.Items().empty()) values.Fail("expected a list of at least one value");
   }
 }

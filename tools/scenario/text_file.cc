@@ -7,11 +7,20 @@
 #include <fstream>
 #include <string_view>
 #include <system_error>
+#include <utility>
 
 #include "tools/scenario/input_error.h"
 #include "tools/scenario/quantity.h"
 
 namespace hcclsim {
+namespace {
+
+thread_local FileWatch::Listener file_listener;
+
+}  // namespace
+
+FileWatch::FileWatch(Listener listener) : outer_(std::exchange(file_listener, std::move(listener))) {}
+FileWatch::~FileWatch() { file_listener = std::move(outer_); }
 
 std::string ReadTextFile(const std::string& path, hccl::Bytes limit) {
   std::ifstream file(path, std::ios::binary);
@@ -28,6 +37,7 @@ std::string ReadTextFile(const std::string& path, hccl::Bytes limit) {
     throw InputError(fmt::format("{}: cannot read: {}", path, std::generic_category().message(errno)));
   }
   if (constexpr std::string_view kMark = "\xEF\xBB\xBF"; text.starts_with(kMark)) text.erase(0, kMark.size());
+  if (file_listener) file_listener(path, text);
   return text;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -37,10 +38,16 @@ struct Trial {
   bool Passed() const { return status == TrialStatus::kRan && result.passed; }
   // The complaint or the first error; empty if it passed.
   std::string Problem() const;
+  // Each that ran, once.
+  std::vector<std::string_view> Algorithms() const;
 };
 
 // What the scenario reader or the simulator refuses becomes a status, not an exception.
-Trial RunTrial(const Field& document, const RunOptions& options);
+Trial RunTrial(const std::function<Field()>& document, const RunOptions& options);
+
+// Calls `run` for each index in worker processes, and `done` here as each ends, under a progress bar.
+void RunTrials(unsigned workers, size_t count, const std::function<Trial(size_t)>& run,
+               const std::function<void(size_t, Trial)>& done);
 
 sim::Message Pack(Trial trial);
 Trial UnpackTrial(sim::Message message);

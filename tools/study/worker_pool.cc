@@ -41,6 +41,8 @@ unsigned AvailableCores() {
   return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? static_cast<unsigned>(CPU_COUNT(&cores)) : 1;
 }
 
+unsigned WorkersOf(const Field& jobs) { return jobs ? jobs.Count(1, kMaxWorkers) : AvailableCores(); }
+
 void RunInWorkers(unsigned workers, const WorkBatch& batch) {
   std::vector<Worker> pool(std::min<size_t>(workers, batch.size));
   std::vector<pollfd> busy(pool.size());

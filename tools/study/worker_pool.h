@@ -5,6 +5,7 @@
 #include <string>
 
 #include "sim/message.h"
+#include "tools/scenario/field.h"
 
 namespace hcclsim {
 
@@ -12,6 +13,8 @@ inline constexpr unsigned kMaxWorkers = 1024;
 
 // Those that this process may run on.
 unsigned AvailableCores();
+// What --jobs asks for, or else one for each of those cores.
+unsigned WorkersOf(const Field& jobs);
 
 // Numbered pieces of work. Only `work` runs in a worker; the other two run in the caller, as pieces end.
 struct WorkBatch {
