@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <memory>
 #include <string_view>
+#include <vector>
 
 #include "hccl_core/collective/call.h"
 #include "hccl_core/platform/task.h"
+#include "hccl_core/types/data_slice.h"
 #include "hccl_core/types/ids.h"
 #include "models/cluster/chip_profile.h"
 #include "models/outcome.h"
@@ -22,6 +24,12 @@ namespace hcclsim {
 using StreamId = uint32_t;
 using CommunicatorId = uint32_t;
 
+struct CommunicatorEvent {
+  CommunicatorId id = 0;
+  std::vector<hccl::RankId> ranks;        // Cluster ranks, by index.
+  std::vector<hccl::DataBuffer> staging;  // By index: the memory that a rank shares with the others.
+};
+
 // A rank's part in one call, or one of its compute steps.
 struct CallEvent {
   hccl::RankId rank = 0;
@@ -37,6 +45,8 @@ struct CallEvent {
   hccl::RankId communicator_size = 0;
   hccl::Address input = 0;
   hccl::Address output = 0;
+  hccl::Bytes input_size = 0;
+  hccl::Bytes output_size = 0;
   Duration start;
   Duration end;  // Set in OnCallEnd only.
 };
@@ -71,6 +81,8 @@ class Observer {
  public:
   virtual ~Observer() = default;
 
+  // Once for each, before its first call.
+  virtual void OnCommunicator(const CommunicatorEvent& /*event*/) {}
   virtual void OnCallStart(const CallEvent& /*event*/) {}
   virtual void OnCallEnd(const CallEvent& /*event*/) {}
   virtual void OnTask(const TaskEvent& /*event*/) {}

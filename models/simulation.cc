@@ -67,6 +67,27 @@ struct Simulation::Parts {
     return failures.empty() ? programs.Flaws() : failures;
   }
 
+  void AnnounceCommunicators() {
+    if (runtime.machine.observers.empty()) return;
+    for (; announced < programs.groups().size(); ++announced) {
+      const Group& group = programs.groups()[announced];
+      CommunicatorEvent event{.id = group.id, .ranks = group.ranks};
+      for (hccl::RankId index = 0; index < group.ranks.size(); ++index)
+        event.staging.push_back(group.communicator.endpoint(index).exported().scratch);
+      for (Observer* observer : runtime.machine.observers) observer->OnCommunicator(event);
+    }
+  }
+
+  std::vector<Failure> RunEngine() {
+    try {
+      if (!refusal) runtime.machine.engine.Run();
+    } catch (const RefusedAccess& error) {
+      refusal = {.kind = FailureKind::kOutOfBounds, .message = error.what(), .ranks = {error.rank}};
+    }
+    if (refusal) return {*refusal};
+    return runtime.unfinished_work > 0 ? WhyStopped() : std::vector<Failure>();
+  }
+
   std::vector<Failure> WhyStopped() {
     if (std::optional<Failure> failure = runtime.machine.interconnect.Unreachable())
       return {*std::move(failure)};
@@ -81,6 +102,8 @@ struct Simulation::Parts {
   Runtime runtime;
   Programs programs;
   Watchdog watchdog;
+  size_t announced = 0;
+  std::optional<Failure> refusal;  // No run can go on after it.
 };
 
 Simulation::Simulation(const ClusterSpec& cluster, const hccl::Settings& settings, SimulationOptions options)
@@ -115,9 +138,9 @@ Outcome Simulation::Run() {
   std::vector<Failure> failures = parts_->Mismatches();
   if (failures.empty() && runtime.unfinished_work > 0) {
     parts_->programs.PoolPairCounts();
+    parts_->AnnounceCommunicators();
     parts_->watchdog.Arm();
-    machine.engine.Run();
-    if (runtime.unfinished_work > 0) failures = parts_->WhyStopped();
+    failures = parts_->RunEngine();
   }
   return {machine.engine.now(), machine.tally.transfers,
           machine.tally.tasks,  sim::Scramble(machine.tally.digest),

@@ -79,16 +79,18 @@ void RunProgram(const RankCall& rank, const Interpreter& interpreter, TaskQueues
       .limits_queues = !program.imported,
       .listing = rank.listing};
   const auto blame = [&](const char* what) {
-    return InvalidParamsException(fmt::format("algorithm {}, rank {}: {}", program.name, rank.rank, what));
+    return fmt::format("algorithm {}, rank {}: {}", program.name, rank.rank, what);
   };
   try {
     const auto master = std::make_shared<InsQueue>();
     program.fill(caller, *master);
     Lower(*master, context, queues);
   } catch (const std::exception& error) {
-    throw blame(error.what());
+    if (dynamic_cast<const AccessError*>(&error) != nullptr)
+      throw BadAccess<InvalidParamsException>(blame(error.what()));
+    throw InvalidParamsException(blame(error.what()));
   } catch (...) {
-    throw blame("it threw what is no std::exception");
+    throw InvalidParamsException(blame("it threw what is no std::exception"));
   }
 }
 

@@ -37,6 +37,7 @@ class Communicator {
   const Hierarchy& hierarchy() const { return hierarchy_; }
   Bytes staging_size() const { return capabilities().staged ? settings_.buffer_size : kMaxBufferBytes; }
   Endpoint& endpoint(RankId rank) { return members_[rank].endpoint; }
+  const Endpoint& endpoint(RankId rank) const { return members_[rank].endpoint; }
   BasePortType TransportBetween(RankId rank, RankId peer) const;
 
   // `rank`'s end of the link, which comes up on first use. Throws InvalidParamsException for a bad peer.

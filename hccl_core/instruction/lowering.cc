@@ -12,7 +12,7 @@ Address AddressIn(const BufferSet& buffers, const Operand& operand) {
   if (SizeOf(operand) == 0) return 0;
   if (const auto* slice = std::get_if<DataSlice>(&operand)) return buffers.AddressOf(*slice);
   const Address address = std::get<DataBuffer>(operand).GetAddr();
-  if (address == 0) throw NullPtrException("a buffer has the address 0");
+  if (address == 0) throw BadAccess<NullPtrException>("a buffer has the address 0");
   return address;
 }
 
@@ -22,7 +22,8 @@ Address RemoteAddress(const BufferSet& shared, const Operand& operand) {
       shared.scratch.Contains(range)) {
     return range.GetAddr();
   }
-  throw InvalidParamsException(fmt::format("{} lies in no buffer that the peer shares", Describe(operand)));
+  throw BadAccess<InvalidParamsException>(
+      fmt::format("{} lies in no buffer that the peer shares", Describe(operand)));
 }
 
 }  // namespace

@@ -63,6 +63,7 @@ inline constexpr std::array<std::string_view, 5> kReduceOpNames = {"sum", "prod"
 
 constexpr Bytes SizeOf(DataType type) { return kDataTypes[static_cast<size_t>(type)].size; }
 constexpr std::string_view Name(DataType type) { return kDataTypes[static_cast<size_t>(type)].name; }
+constexpr bool IsInteger(DataType type) { return Name(type).find("int") != std::string_view::npos; }
 constexpr std::string_view Name(ReduceOp op) { return kReduceOpNames[static_cast<size_t>(op)]; }
 
 struct alignas(2) Reduction {

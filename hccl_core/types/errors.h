@@ -37,4 +37,12 @@ using InvalidParamsException = ExceptionFor<HCCL_E_PARA>;
 using NullPtrException = ExceptionFor<HCCL_E_PTR>;
 using NotSupportException = ExceptionFor<HCCL_E_NOT_SUPPORT>;
 
+// Marks an error as an instruction's reach for memory that it may not touch.
+struct AccessError {};
+
+template <typename Exception>
+struct BadAccess : Exception, AccessError {
+  using Exception::Exception;
+};
+
 }  // namespace hccl

@@ -19,6 +19,10 @@ constexpr size_t kMostCauses = 8;
 
 bool IsMessage(const Work& work) { return work.job->call && IsPointToPoint(work.job->call->op); }
 
+std::string RanksAre(const std::vector<RankId>& ranks) {
+  return RanksText(ranks) + (Distinct(ranks).size() == 1 ? " is" : " are");
+}
+
 // The wait that holds a stream's call up, with waits for peers before those between its own queues.
 const hccl::Task* WaitOf(const UserStream& stream) {
   const hccl::Task* local = nullptr;
@@ -34,6 +38,9 @@ const hccl::Task* WaitOf(const UserStream& stream) {
 struct Missing {
   std::vector<RankId> absent;
   std::vector<const UserStream*> behind;  // Their streams have the call, after other work.
+  std::vector<RankId> moving;             // If all have come: those whose data is still on its way.
+
+  bool empty() const { return absent.empty() && behind.empty() && moving.empty(); }
 };
 
 // One stream's reason to stand still.
@@ -41,7 +48,7 @@ struct Hold {
   const UserStream* next = nullptr;  // Null: the chain ends here.
   const Missing* missing = nullptr;
   RankId peer = hccl::kInvalidRank;
-  bool peer_is_busy = false;
+  bool is_elsewhere = false;  // The peer is stuck in another call.
 };
 
 struct Cause {
@@ -49,11 +56,18 @@ struct Cause {
   std::string text;
   std::vector<RankId> culprits;
   std::vector<RankId> waiting;
+  bool is_cycle = false;
+  // The rest of the chain: who waits in which other call, for which of the stuck ranks.
+  std::map<std::pair<std::string, RankId>, std::vector<RankId>> held;
 };
 
 class Chains {
  public:
-  explicit Chains(Machine& machine) : connections_(machine.interconnect.connections()) {}
+  explicit Chains(Machine& machine) : connections_(machine.interconnect.connections()) {
+    for (hccl::ConnectionId id = 0; id < connections_.size(); ++id) {
+      if (machine.nic.IsBusy(id)) nic_peers_[connections_[id].rank].push_back(connections_[id].peer);
+    }
+  }
 
   void Follow(const UserStream& start) {
     Chain chain;
@@ -73,6 +87,8 @@ class Chains {
       causes_.push_back(DescribeCycle({std::ranges::find(chain, stream, &Link::first), chain.end()}));
     }
     for (const auto& [link, hold] : chain) {
+      if (hold.is_elsewhere && !causes_[cause].is_cycle)
+        causes_[cause].held[{CallText(*link->Current()), hold.peer}].push_back(link->rank());
       cause_of_[link] = cause;
       causes_[cause].waiting.push_back(link->rank());
     }
@@ -101,20 +117,37 @@ class Chains {
       Missing& alone = missing_[&work];
       if (partner == nullptr) alone.absent = {peer};
       if (partner != nullptr && partner->state == Work::State::kQueued) alone.behind = {partner->stream};
+      if (partner != nullptr && alone.behind.empty()) alone.moving = MovingAmong({&work, partner});
       missing = &alone;
+    } else {
+      missing = &(missing_[&work] = {.moving = MovingAmong({&work})});
     }
 
-    if (missing != nullptr && !(missing->absent.empty() && missing->behind.empty())) {
+    if (!missing->empty()) {
       const auto blocked = std::ranges::find_if(
           missing->behind, [](const UserStream* other) { return WaitOf(*other) != nullptr; });
       if (!missing->absent.empty() || blocked == missing->behind.end()) return {.missing = missing};
-      return {.next = *blocked, .peer = (*blocked)->rank()};
+      return {.next = *blocked, .peer = (*blocked)->rank(), .is_elsewhere = true};
     }
     const bool partner_waits =
         partner != nullptr && partner->state == Work::State::kRunning && WaitOf(*partner->stream) != nullptr;
-    return {.next = partner_waits ? partner->stream : nullptr,
-            .peer = peer,
-            .peer_is_busy = partner != nullptr && partner->state == Work::State::kRunning};
+    return {.next = partner_waits ? partner->stream : nullptr, .peer = peer};
+  }
+
+  // Ranks that wait for each other are not in deadlock while a stream or a NIC of theirs is at work.
+  std::vector<RankId> MovingAmong(const std::vector<const Work*>& calls) {
+    const auto is_at_work = [](const auto& own) { return !own->IsIdle() && own->BlockedOn() == nullptr; };
+    std::vector<RankId> moving;
+    for (const Work* work : calls) {
+      const auto is_member = [&](RankId peer) { return work->job->group->index_of.contains(peer); };
+      const auto& streams = work->stream->hardware_streams();
+      const bool stream_moves =
+          work->state == Work::State::kRunning &&
+          (WaitOf(*work->stream) == nullptr || std::ranges::any_of(streams, is_at_work));
+      if (stream_moves || std::ranges::any_of(nic_peers_[work->stream->rank()], is_member))
+        moving.push_back(work->stream->rank());
+    }
+    return moving;
   }
 
   const Missing& MissingFrom(const Work& work) {
@@ -129,6 +162,7 @@ class Chains {
         entry->second.behind.push_back(calls[index]->stream);
       }
     }
+    if (entry->second.empty()) entry->second.moving = MovingAmong({calls.begin(), calls.end()});
     return entry->second;
   }
 
@@ -154,22 +188,24 @@ class Chains {
       const std::vector<RankId>& absent = hold.missing->absent;
       const std::string what =
           IsMessage(work) ? fmt::format("the other half of rank {}'s {}", stream.rank(), call) : call;
-      return {FailureKind::kDeadlock, fmt::format("absent: {} will never make {}", RanksText(absent), what),
-              absent};
+      return {FailureKind::kDeadlock,
+              fmt::format("{} absent, and will never make {}", RanksAre(absent), what), absent};
     }
-    if (hold.missing != nullptr) {
+    if (hold.missing != nullptr && !hold.missing->behind.empty()) {
       std::vector<RankId> late;
       for (const UserStream* other : hold.missing->behind) late.push_back(other->rank());
-      const Work& earlier = *hold.missing->behind.front()->Current();
-      const std::string activity = earlier.job == nullptr ? "compute" : CallText(earlier);
-      return {FailureKind::kTimeout,
-              fmt::format("late: {} has not reached {}, being still in {}", RanksText(late), call, activity),
-              late};
+      const UserStream& first = *hold.missing->behind.front();
+      const std::string activity = first.Current()->job == nullptr ? "compute" : CallText(*first.Current());
+      return {
+          FailureKind::kTimeout,
+          fmt::format("{} late for {}: {} is still in {} (step {})", RanksAre(late), call,
+                      late.size() == 1 ? "it" : RanksText({first.rank()}), activity, first.Current()->label),
+          late};
     }
-    if (hold.peer_is_busy) {
+    if (hold.missing != nullptr) {
       return {FailureKind::kTimeout,
-              fmt::format("slow: rank {} is still moving data in {}", hold.peer, call),
-              {hold.peer}};
+              fmt::format("{} slow, and still moving data in {}", RanksAre(hold.missing->moving), call),
+              hold.missing->moving};
     }
     if (hold.peer != hccl::kInvalidRank) {
       return {FailureKind::kDeadlock,
@@ -177,17 +213,13 @@ class Chains {
                           call, stream.rank(), Name(WaitOf(stream)->origin)),
               {hold.peer}};
     }
-    const bool is_busy = std::ranges::any_of(stream.hardware_streams(), [](const auto& own) {
-      return !own->IsIdle() && own->BlockedOn() == nullptr;
-    });
-    return {is_busy ? FailureKind::kTimeout : FailureKind::kDeadlock,
-            fmt::format("rank {} waits in {} for a queue of its own that {}", stream.rank(), call,
-                        is_busy ? "is still moving data" : "never posts"),
+    return {FailureKind::kDeadlock,
+            fmt::format("rank {} waits in {} for a queue of its own that never posts", stream.rank(), call),
             {stream.rank()}};
   }
 
   static Cause DescribeCycle(const Chain& cycle) {
-    Cause cause;
+    Cause cause{.is_cycle = true};
     std::vector<std::string> waits;
     for (const auto& [stream, hold] : cycle) {
       cause.culprits.push_back(stream->rank());
@@ -199,6 +231,7 @@ class Chains {
   }
 
   Connections& connections_;
+  std::unordered_map<RankId, std::vector<RankId>> nic_peers_;  // Of the queue pairs with work left.
   std::vector<Cause> causes_;
   std::unordered_map<const UserStream*, size_t> cause_of_;
   std::unordered_map<const Missing*, size_t> cause_of_missing_;
@@ -227,11 +260,16 @@ std::vector<Failure> DiagnoseHang(const std::vector<const UserStream*>& stuck, M
   MergeSurplus(chains.causes());
   std::vector<Failure> failures;
   for (Cause& cause : chains.causes()) {
+    std::vector<std::string> links;
+    for (const auto& [place, ranks] : cause.held)
+      links.push_back(fmt::format("{} held in {} by rank {}", RanksAre(ranks), place.first, place.second));
+    if (!links.empty()) cause.text += ". In turn, " + ShortList(links, "; ");
     const std::string effect =
-        timed_out ? "Timeout at " + TimeText(machine.engine.now()) : "No timeout is set; waiting for ever";
-    failures.push_back({cause.kind, "EI0002",
-                        fmt::format("{}. {} on {}", cause.text, effect, RanksText(cause.waiting)),
-                        Distinct(std::move(cause.culprits))});
+        timed_out
+            ? fmt::format("Timeout at {} on {}", TimeText(machine.engine.now()), RanksText(cause.waiting))
+            : fmt::format("With no timeout set, {} would wait for ever", RanksText(cause.waiting));
+    failures.push_back(
+        {cause.kind, "EI0002", cause.text + ". " + effect, Distinct(std::move(cause.culprits))});
   }
   return failures;
 }

@@ -48,6 +48,16 @@ Failure Mismatch(std::string message, std::vector<RankId> ranks) {
   return {FailureKind::kMismatch, "EI0005", std::move(message), Distinct(std::move(ranks))};
 }
 
+// A rank that skips a call meets each later one with its next.
+std::string SkipHint(const Group& group, RankId odd, RankId usual) {
+  const auto [fewer, more] =
+      std::ranges::minmax({odd, usual}, {}, [&](RankId index) { return group.collectives[index].size(); });
+  if (group.collectives[fewer].size() == group.collectives[more].size()) return "";
+  return fmt::format(". Rank {} may have skipped a call: it makes {} on {}, and rank {} makes {}",
+                     group.ranks[fewer], group.collectives[fewer].size(), group.name, group.ranks[more],
+                     group.collectives[more].size());
+}
+
 std::optional<Failure> CompareField(const Field& field, const Group& group,
                                     const std::vector<const Work*>& calls) {
   constexpr size_t kLongestValue = 120;
@@ -72,8 +82,10 @@ std::optional<Failure> CompareField(const Field& field, const Group& group,
   }
   const auto usual = std::ranges::find(calls, camps.back().second.front(),
                                        [&](const Work* work) { return group.ranks[work->index]; });
-  return Mismatch(fmt::format("{}: the {} is {}", CallText(**usual), field.name, ShortList(values, ", but ")),
-                  std::move(odd_ranks));
+  const std::string hint = SkipHint(group, group.index_of.at(odd_ranks.front()), (*usual)->index);
+  return Mismatch(
+      fmt::format("{}: the {} is {}{}", CallText(**usual), field.name, ShortList(values, ", but "), hint),
+      std::move(odd_ranks));
 }
 
 std::optional<Failure> ComparePairCounts(const Group& group, const std::vector<const Work*>& calls) {

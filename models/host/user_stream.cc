@@ -6,12 +6,22 @@
 #include "hccl_core/instruction/ins_queue.h"
 #include "hccl_core/instruction/listing.h"
 #include "hccl_core/instruction/lowering.h"
+#include "hccl_core/types/errors.h"
 
 namespace hcclsim {
 namespace {
 
 hccl::Address AllocationOf(const hccl::DataBuffer& buffer) {
   return buffer.GetAddr() >> kOffsetBits << kOffsetBits;
+}
+
+// Called while an AccessError is being handled.
+[[noreturn]] void BlameAccess(hccl::RankId rank) {
+  try {
+    throw;
+  } catch (const hccl::HcclException& error) {
+    throw RefusedAccess(rank, error.what());
+  }
 }
 
 }  // namespace
@@ -39,7 +49,11 @@ void UserStream::Append(Work& work) {
 
 void UserStream::Handle(uint32_t wake) {
   if (wake == kLaunched) {
-    Launch();
+    try {
+      Launch();
+    } catch (const hccl::AccessError&) {
+      BlameAccess(rank_);
+    }
     return;
   }
   if (wake == kEnd) End();
@@ -97,7 +111,11 @@ void UserStream::Launch() {
 }
 
 void UserStream::Refill(hccl::TaskQueue& queue) {
-  while (steps_ && queue.empty() && !queue.parked()) steps_.Next();
+  try {
+    while (steps_ && queue.empty() && !queue.parked()) steps_.Next();
+  } catch (const hccl::AccessError&) {
+    BlameAccess(rank_);
+  }
   if (!queues_.activated().empty()) StartActivatedStreams();
 }
 
@@ -190,6 +208,8 @@ CallEvent UserStream::Event() const {
   event.communicator_size = work.job->group->communicator.size();
   event.input = buffers_.input.GetAddr();
   event.output = buffers_.output.GetAddr();
+  event.input_size = buffers_.input.GetSize();
+  event.output_size = buffers_.output.GetSize();
   return event;
 }
 

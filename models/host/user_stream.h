@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <stdexcept>
 #include <vector>
 
 #include "hccl_core/collective/rank_call.h"
@@ -16,6 +17,13 @@ namespace hcclsim {
 struct HostClock {
   Duration calls_launched;  // The per-call cost of all that is queued.
   Duration tasks_launched;  // The per-task cost of the calls that have run.
+};
+
+// Ends a run in which a rank's instructions reach for memory that they may not touch.
+struct RefusedAccess : std::runtime_error {
+  RefusedAccess(hccl::RankId culprit, const char* what) : runtime_error(what), rank(culprit) {}
+
+  hccl::RankId rank;
 };
 
 // What all user streams of a simulation share.

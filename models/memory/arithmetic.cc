@@ -5,6 +5,7 @@
 #include <Eigen/Core>
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstring>
 #include <functional>
 #include <limits>
@@ -121,6 +122,29 @@ void StoreInteger(DataType type, int64_t value, std::byte* element) {
   WithElementType(type, [&]<typename T>(T) {
     const auto stored = static_cast<T>(value);
     std::memcpy(element, &stored, sizeof stored);
+  });
+}
+
+FloatRange FloatRangeOf(DataType type) {
+  return WithElementType(type, []<typename T>(T) {
+    using Limits = std::numeric_limits<T>;
+    return FloatRange{.roundoff = std::ldexp(1.0, -Limits::digits),
+                      .smallest = static_cast<double>(Limits::denorm_min()),
+                      .largest = static_cast<double>(Limits::max())};
+  });
+}
+
+void StoreReal(DataType type, double value, std::byte* element) {
+  WithElementType(type, [&]<typename T>(T) {
+    const auto stored = static_cast<T>(value);
+    std::memcpy(element, &stored, sizeof stored);
+  });
+}
+
+double LoadReal(DataType type, const std::byte* element) {
+  return WithElementType(type, [&]<typename T>(T value) {
+    std::memcpy(static_cast<void*>(&value), element, sizeof value);
+    return static_cast<double>(value);
   });
 }
 

@@ -24,6 +24,18 @@ struct ExactIntegers {
 
 ExactIntegers ExactIntegersOf(hccl::DataType type);
 void StoreInteger(hccl::DataType type, int64_t value, std::byte* element);
+
+// For floating-point types. One rounding changes a value by at most `roundoff` times it, or by `smallest`.
+struct FloatRange {
+  double roundoff = 0;
+  double smallest = 0;
+  double largest = 0;
+};
+
+FloatRange FloatRangeOf(hccl::DataType type);
+void StoreReal(hccl::DataType type, double value, std::byte* element);
+double LoadReal(hccl::DataType type, const std::byte* element);
+
 std::string FormatElement(hccl::DataType type, const std::byte* element);
 
 }  // namespace hcclsim

@@ -57,6 +57,10 @@ class Nic final : sim::Handler {
     engine_.At(entry.arrival, {this, 2 * request.connection});
   }
 
+  bool IsBusy(hccl::ConnectionId connection) const {
+    return connection < queue_pair_count_ && queue_pairs_[connection].head != nullptr;
+  }
+
  private:
   struct Request {
     hccl::Task task;

@@ -10,9 +10,9 @@
 #include <string>
 #include <utility>
 
-#include "hccl_core/algorithms/program.h"
 #include "sim/random.h"
 #include "tools/check/meaning.h"
+#include "tools/check/numbering.h"
 #include "tools/check/pattern.h"
 
 namespace hcclsim {
@@ -47,27 +47,6 @@ struct Running {
   std::vector<InputPart> input;
 };
 
-// Numbers what ranks do in the same order, so that they come to the same key without meeting.
-class Numbering {
- public:
-  uint64_t NextCollective(const CallEvent& event) { return Next(event, sim::Scramble(event.communicator)); }
-  uint64_t NextMessage(const CallEvent& event, RankId from, RankId to, bool is_send) {
-    return Next(event, sim::HashPair(sim::HashPair(event.communicator, from), to), is_send);
-  }
-
- private:
-  uint64_t Next(const CallEvent& event, uint64_t series, bool is_send = false) {
-    return sim::HashPair(series, counts_[{series, event.rank, is_send}]++);
-  }
-
-  std::map<std::tuple<uint64_t, RankId, bool>, uint64_t> counts_;
-};
-
-bool HasData(const CallEvent& event) {
-  return event.call != nullptr && !IsEmpty(*event.call) &&
-         (event.program == nullptr || event.program->promises_result);
-}
-
 ReducingCall ReducingCallOf(const CallEvent& event, const Running& running) {
   return {.key = running.key,
           .reduction = {event.call->data_type, event.call->reduce_op},
@@ -91,7 +70,7 @@ class DataCheck::Parts {
     if (IsPointToPoint(event.call->op)) {
       running.input = Sends(event);
     } else {
-      running.key = numbering_.NextCollective(event);
+      running.key = sim::Scramble(numbering_.NextCollective(event));
       running.input.push_back({0, running.sizes.input,
                                Reduces(event.call->op)
                                    ? Pattern::Input(ReducingCallOf(event, running), event.index)
@@ -123,7 +102,7 @@ class DataCheck::Parts {
     Bytes offset = 0;
     for (const hccl::Message& message : event.call->messages) {
       if (!message.is_send || message.count == 0) continue;
-      const uint64_t key = numbering_.NextMessage(event, event.index, message.peer, /*is_send=*/true);
+      const uint64_t key = sim::Scramble(numbering_.NextSend(event, message.peer));
       parts.push_back({offset, message.count * SizeOf(event.call->data_type),
                        Pattern::Noise(key, event.call->data_type)});
       offset += parts.back().size;
@@ -133,8 +112,7 @@ class DataCheck::Parts {
 
   Pattern Expected(const CallEvent& event, const Running& running, RankId source) {
     if (IsPointToPoint(event.call->op)) {
-      return Pattern::Noise(numbering_.NextMessage(event, source, event.index, /*is_send=*/false),
-                            event.call->data_type);
+      return Pattern::Noise(sim::Scramble(numbering_.NextReceive(event, source)), event.call->data_type);
     }
     if (source != OutputRange::kAllRanks) return MovedInput(event, running, source);
     // Working out a result visits every rank, so the ranks share it.
@@ -195,11 +173,11 @@ DataCheck::DataCheck(Bytes memory_limit) : parts_(std::make_unique<Parts>(memory
 DataCheck::~DataCheck() = default;
 
 void DataCheck::OnCallStart(const CallEvent& event) {
-  if (HasData(event)) parts_->Start(event);
+  if (PromisesResult(event)) parts_->Start(event);
 }
 
 void DataCheck::OnCallEnd(const CallEvent& event) {
-  if (HasData(event)) parts_->End(event);
+  if (PromisesResult(event)) parts_->End(event);
   parts_->memory.OnCallEnd(event);
 }
 

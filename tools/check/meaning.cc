@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <numeric>
 
+#include "hccl_core/algorithms/program.h"
+
 namespace hcclsim {
 namespace {
 
@@ -18,6 +20,11 @@ uint64_t ElementsBefore(const hccl::Call& call, size_t row_start, RankId blocks)
 }
 
 }  // namespace
+
+bool PromisesResult(const CallEvent& event) {
+  return event.call != nullptr && !IsEmpty(*event.call) &&
+         (event.program == nullptr || event.program->promises_result);
+}
 
 std::vector<OutputRange> MeaningOf(const hccl::Call& call, RankId rank, RankId rank_count) {
   const hccl::Bytes element = SizeOf(call.data_type);

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "hccl_core/collective/call.h"
+#include "models/observer.h"
 
 namespace hcclsim {
 
@@ -21,6 +22,9 @@ struct OutputRange {
 
   bool operator==(const OutputRange&) const = default;
 };
+
+// False for compute, an empty call, and instructions that stand for no op.
+bool PromisesResult(const CallEvent& event);
 
 // What `call` promises to `rank`, whatever the algorithm: ranges that are not empty, by ascending offset.
 std::vector<OutputRange> MeaningOf(const hccl::Call& call, hccl::RankId rank, hccl::RankId rank_count);

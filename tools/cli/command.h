@@ -45,6 +45,15 @@ struct Command {
   ExitStatus (*run)(const Arguments&) = nullptr;
 };
 
+// The names in an --algorithm flag: `ring`, `mesh,nhr` or `[mesh, nhr]`.
+inline std::vector<std::string> LevelsOf(std::string_view flag) {
+  flag = Trim(flag);
+  if (flag.starts_with('[') && flag.ends_with(']')) flag = flag.substr(1, flag.size() - 2);
+  std::vector<std::string> levels;
+  for (const std::string_view name : Split(flag, ',')) levels.emplace_back(name);
+  return levels;
+}
+
 // Options that several commands take.
 inline Option FormatOption() { return {"--format", "table|json|csv", "The form of the result", "table"}; }
 inline Option SetOption() {

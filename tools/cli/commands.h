@@ -9,6 +9,7 @@ namespace hcclsim {
 // Each is defined in a file of its own, such as run_command.cc.
 Command RunCommand();
 Command PerfCommand();
+Command CheckCommand();
 Command TopoCommand();
 Command SweepCommand();
 Command TuneCommand();
@@ -17,8 +18,8 @@ Command CalibrateCommand();
 
 // In the order of the help.
 inline std::vector<Command> AllCommands() {
-  return {RunCommand(),  PerfCommand(), TopoCommand(),     SweepCommand(),
-          TuneCommand(), TestCommand(), CalibrateCommand()};
+  return {RunCommand(),   PerfCommand(), CheckCommand(), TopoCommand(),
+          SweepCommand(), TuneCommand(), TestCommand(),  CalibrateCommand()};
 }
 
 }  // namespace hcclsim

@@ -75,7 +75,7 @@ PerfOptions ReadOptions(const Arguments& arguments, Scenario& scenario) {
       .warmup_iterations = arguments["--warmup_iters"].Count(0, kMaxCalls),
       .simulation = {.network = arguments["--network"].Choice<NetworkKind>(kNetworkNames),
                      .host_time = arguments["--onlydevicetime"].Integer(0, 1) == 0},
-      .check_memory = arguments["--check"].Integer(0, 2) == 0 ? 0 : arguments["--check-memory"].Size()};
+      .check = arguments["--check"].Integer(0, 2) != 0};
   if (uint64_t{options.iterations + options.warmup_iterations} * ranks > kMaxCalls) {
     arguments["--iters"].Fail(
         fmt::format("passes the limit of {} calls (ranks x iterations, with the warm-up)", kMaxCalls));
@@ -85,14 +85,7 @@ PerfOptions ReadOptions(const Arguments& arguments, Scenario& scenario) {
 }
 
 // Stdout is hccl_test's, so all else that a table would say goes to stderr.
-void WriteNotes(const Arguments& arguments, const Result& result, Format format) {
-  const auto is_unchecked = [](const OpResult& op) { return op.time && op.check == kNotChecked; };
-  const auto unchecked = std::ranges::count_if(result.ops, is_unchecked);
-  if (unchecked > 0 && arguments["--check"].Integer() != 0) {
-    std::cerr << fmt::format(
-        "hcclsim: note: {} of {} sizes not checked: real data needs more than --check-memory {}\n", unchecked,
-        result.ops.size(), arguments["--check-memory"].Text());
-  }
+void WriteNotes(const Result& result, Format format) {
   if (format == Format::kJson) return;
   std::cerr << "hcclsim: trust: " << result.trust.Line() << '\n';
   for (const std::string& variable : result.variables_without_effect) {
@@ -118,7 +111,7 @@ ExitStatus Perf(const Arguments& arguments) {
   });
   if (format != Format::kTable) WriteResult(std::cout, result, format, explain);
   if (format == Format::kTable && explain) std::cout << '\n' << reasons;
-  WriteNotes(arguments, result, format);
+  WriteNotes(result, format);
   for (const Failure& error : result.errors) {
     std::cerr << "hcclsim: " << Title(error) << ": " << error.message << '\n';
   }
@@ -148,8 +141,7 @@ Command PerfCommand() {
                   {"-d,--datatype", "TYPE", "The data type", "fp32"},
                   {"-o,--op", "sum|prod|max|min", "The reduction (default: sum)"},
                   {"-r,--root", "RANK", "The root (default: 0)"},
-                  {"-c,--check", "0|1|2", "Unless 0, verify one call on real data", "1"},
-                  {"--check-memory", "SIZE", "The most memory that a check may take", "512M"},
+                  {"-c,--check", "0|1|2", "Unless 0, prove the call right", "1"},
                   {"-t,--onlydevicetime", "0|1", "Leave out the host's time", "0"},
                   {"-a,--accelerator", "MODE", "What expands a call: aicpu_ts, aiv or host_ts", "default"},
                   {"-z,--zero_copy", "0", "Not modelled", "0"},

@@ -72,12 +72,9 @@ Field ReadStep(const Arguments& arguments, Warnings& warnings) {
     if (value && !applies) warnings.push_back(value.Place() + ": has no effect on " + name);
   }
   if (const Field algorithm = arguments["--algorithm"]) {
-    std::string_view names = Trim(algorithm.Text());
-    if (names.starts_with('[') && names.ends_with(']')) names = names.substr(1, names.size() - 2);
     size_t level = 0;
-    for (const std::string_view each : Split(names, ',')) {
-      step = step.With("algorithm." + std::to_string(level++),
-                       Field::Literal(std::string(each), algorithm.Place()));
+    for (const std::string& each : LevelsOf(algorithm.Text())) {
+      step = step.With("algorithm." + std::to_string(level++), Field::Literal(each, algorithm.Place()));
     }
   }
   return step;

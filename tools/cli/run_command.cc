@@ -2,6 +2,7 @@
 #include <optional>
 
 #include "tools/cli/commands.h"
+#include "tools/cli/messages.h"
 #include "tools/report/output_file.h"
 #include "tools/report/result_writer.h"
 #include "tools/scenario/scenario_reader.h"
@@ -20,11 +21,7 @@ ExitStatus Run(const Arguments& arguments) {
 
   const Scenario scenario =
       LoadScenario(arguments["SCENARIO"].Path(), arguments.All("--set"), arguments.All("--plugin"));
-  for (const std::string& warning : scenario.warnings) std::cerr << "hcclsim: warning: " << warning << '\n';
-  if (const Field sweep = scenario.document["sweep"]) {
-    std::cerr << "hcclsim: note: " << sweep.Place()
-              << ": `run` leaves this out, and runs the scenario's own values\n";
-  }
+  WriteWarnings(scenario, "run");
 
   std::optional<OutputFile> trace;
   if (const Field path = arguments["--trace"]) options.trace = &trace.emplace(path.Path()).stream();
@@ -33,8 +30,7 @@ ExitStatus Run(const Arguments& arguments) {
 
   WriteResult(std::cout, result, format, static_cast<bool>(arguments["--explain"]));
   if (format == Format::kCsv) std::cerr << "hcclsim: trust: " << result.trust.Line() << '\n';
-  for (const Failure& error : result.errors)
-    std::cerr << "hcclsim: " << Title(error) << ": " << error.message << '\n';
+  WriteErrors(result.errors);
   return result.passed ? ExitStatus::kSuccess : ExitStatus::kFailed;
 }
 
@@ -51,7 +47,7 @@ Command RunCommand() {
                       {"--explain", "", "Say why each algorithm ran"},
                       {"--why", "", "Say where the time went, and what held the job up"},
                       {"--trace", "FILE", "Write a trace that Perfetto opens"},
-                      {"--data", "", "Move real bytes, and verify every output"}},
+                      {"--data", "", "Move real bytes, verify every output and measure its rounding"}},
           .run = Run};
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
 #include <ostream>
 #include <vector>
 
@@ -19,10 +21,33 @@ double Gigabytes(Bandwidth rate) { return rate.bytes_per_second / 1e9; }
 struct Value {
   std::string_view key;
   std::string text;
-  bool is_number = false;  // An empty one is unknown.
+  bool is_number = false;  // Or a truth value. An empty one is unknown.
 };
 
-std::vector<Value> ValuesOf(const OpResult& op, bool explain) {
+// JSON has no number for an overflow.
+Value RealValue(std::string_view key, std::optional<double> number) {
+  return {key, number ? fmt::format("{}", *number) : "", !number || std::isfinite(*number)};
+}
+
+std::vector<Value> ValuesOf(const std::optional<RoundingReport>& rounding) {
+  const auto real = [&](std::string_view key, double RoundingReport::* member) {
+    return RealValue(key, rounding ? std::optional((*rounding).*member) : std::nullopt);
+  };
+  return {real("max_error", &RoundingReport::max_error),
+          real("error_bound", &RoundingReport::error_bound),
+          real("result_min", &RoundingReport::result_min),
+          real("result_max", &RoundingReport::result_max),
+          RealValue("exact", rounding ? rounding->exact : std::nullopt),
+          {"result_digest", rounding ? fmt::format("{:016x}", rounding->digest) : "", !rounding}};
+}
+
+bool HasRounding(const Result& result) {
+  return std::ranges::any_of(result.ops, [](const OpResult& op) { return op.rounding.has_value(); });
+}
+
+bool IsReproducible(const OpResult& op) { return op.unordered_reductions.value_or("").empty(); }
+
+std::vector<Value> ValuesOf(const OpResult& op, bool explain, bool with_rounding) {
   const auto rate = [&](Bandwidth each) { return op.time ? fmt::format("{:.7g}", Gigabytes(each)) : ""; };
   std::vector<Value> values = {
       {"op", op.op},
@@ -37,6 +62,9 @@ std::vector<Value> ValuesOf(const OpResult& op, bool explain) {
       {"name", op.name},
   };
   if (!op.check.empty()) values.push_back({"check_result", op.check});
+  if (op.unordered_reductions)
+    values.push_back({"bit_reproducible", fmt::format("{}", IsReproducible(op)), true});
+  if (with_rounding) std::ranges::move(ValuesOf(op.rounding), std::back_inserter(values));
   if (explain) values.push_back({"reason", op.reason});
   return values;
 }
@@ -47,9 +75,14 @@ void WriteJson(std::ostream& out, const Result& result, bool explain) {
                      JsonString(result.name), JsonString(result.chip), result.ranks, TimeJson(result.time),
                      result.transfers, result.tasks, result.digest);
   out << ",\n \"trust\": " << JsonString(result.trust.Line());
+  if (result.proved) {
+    out << fmt::format(
+        R"(, "proved": {}, "bit_reproducible": {})", *result.proved,
+        *result.proved ? fmt::format("{}", std::ranges::all_of(result.ops, IsReproducible)) : "null");
+  }
   WriteJsonArray(out, "ops", result.ops, [&](const OpResult& op) {
     std::vector<std::string> members;
-    for (const auto& [key, text, is_number] : ValuesOf(op, explain)) {
+    for (const auto& [key, text, is_number] : ValuesOf(op, explain, op.rounding.has_value())) {
       if (!is_number || !text.empty())
         members.push_back(fmt::format(R"("{}": {})", key, is_number ? text : JsonString(text)));
     }
@@ -62,9 +95,10 @@ void WriteJson(std::ostream& out, const Result& result, bool explain) {
 }
 
 void WriteCsv(std::ostream& out, const Result& result, bool explain) {
+  const bool with_rounding = HasRounding(result);
   const auto write = [&](const OpResult& op, bool is_header) {
     std::vector<std::string> cells;
-    for (const Value& value : ValuesOf(op, explain))
+    for (const Value& value : ValuesOf(op, explain, with_rounding))
       cells.push_back(CsvCell(is_header ? value.key : value.text));
     out << fmt::format("{}\n", fmt::join(cells, ","));
   };
@@ -85,7 +119,24 @@ std::vector<std::string> RowOf(const OpResult& op, size_t step) {
           RoundedMicroseconds(op.start),
           RoundedMicroseconds(op.time),
           rate(op.algorithm_bandwidth),
-          rate(op.bus_bandwidth)};
+          rate(op.bus_bandwidth),
+          op.rounding ? fmt::format("{:.3g}", op.rounding->max_error) : "",
+          op.rounding ? fmt::format("{:.3g}", op.rounding->error_bound) : ""};
+}
+
+void WriteVerdicts(std::ostream& out, const Result& result) {
+  if (result.proved == true) {
+    out << "proved: right results, no race, no lost notify, nothing out of bounds, no deadlock\n";
+    out << "bit-reproducible: " << (std::ranges::all_of(result.ops, IsReproducible) ? "yes\n" : "no\n");
+  }
+  for (size_t step = 0; step < result.ops.size(); ++step) {
+    const OpResult& op = result.ops[step];
+    if (!IsReproducible(op)) out << fmt::format("step {}: {}\n", step, *op.unordered_reductions);
+    if (!op.rounding || !op.rounding->exact) continue;
+    const auto [least, most] = std::pair(op.rounding->result_min, op.rounding->result_max);
+    out << fmt::format("step {}: the result is {}{}; the exact one is {}\n", step, least,
+                       least == most ? "" : fmt::format(" to {}, by element", most), *op.rounding->exact);
+  }
 }
 
 void WriteTable(std::ostream& out, const Result& result, bool explain) {
@@ -108,7 +159,9 @@ void WriteTable(std::ostream& out, const Result& result, bool explain) {
                   {"start (us)", true},
                   {"time (us)", true},
                   {"algbw (GB/s)", true},
-                  {"busbw (GB/s)", true}},
+                  {"busbw (GB/s)", true},
+                  {"max error", true},
+                  {"bound", true}},
                  rows);
   out << '\n' << reasons << (reasons.empty() ? "" : "\n");
   if (result.time) {
@@ -118,6 +171,7 @@ void WriteTable(std::ostream& out, const Result& result, bool explain) {
     out << "failed: " << Title(result.errors.front()) << '\n';
   }
   out << "trust: " << result.trust.Line() << '\n';
+  WriteVerdicts(out, result);
   if (!result.variables_without_effect.empty()) {
     out << fmt::format("no effect here: {}\n", fmt::join(result.variables_without_effect, ", "));
   }

@@ -116,7 +116,14 @@ class CallReader {
     for (RankId rank = 0; rank < side; ++rank) NoteBuffers(call_, rank);
   }
 
+  void ReadValues(const Field& values) {
+    if (IsInteger(call_.data_type)) values.Fail("integers do not round; expected a floating-point dtype");
+    for (const Field& value : values.IsList() ? OnePerRank(values, "values") : values.OneOrMore())
+      step_.values.push_back(value.Number());
+  }
+
   void ReadCollective() {
+    if (const Field values = field_["values"]) ReadValues(values);
     if (const Field matrix = field_["matrix"]) {
       ReadMatrix(matrix);
     } else if (call_.op != Op::kBarrier) {
@@ -220,6 +227,7 @@ std::vector<std::string_view> CallKeys(Op op) {
       {"count", has_data},
       {"dtype", has_data},
       {"reduce", hccl::Reduces(op)},
+      {"values", hccl::Reduces(op)},
       {"root", hccl::HasRoot(op)},
       {"algorithm", is_collective},
       {"in_place", is_collective && has_data},

@@ -32,6 +32,8 @@ struct Step {
   std::vector<hccl::RankId> callers;  // Indices in the group.
   // None for compute, one for each caller of a batch_send_recv, or else one that all callers share.
   std::vector<std::shared_ptr<const hccl::Call>> calls;
+  // Every element of the inputs under real data: none, one for all ranks, or one for each of the group.
+  std::vector<double> values;
   Duration compute_time;
   StreamId stream = 0;
   uint32_t repeat = 1;

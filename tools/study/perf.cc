@@ -6,16 +6,12 @@
 #include <memory>
 
 #include "sim/random.h"
-#include "tools/check/data_check.h"
 #include "tools/workload/run_scenario.h"
 
 namespace hcclsim {
 namespace {
 
 using hccl::Bytes;
-
-// A rank's input, its output and its two staging buffers.
-constexpr Bytes kBuffersPerRank = 4;
 
 // Runs one step at one size after another, each in a simulation of its own.
 class Sweep {
@@ -48,28 +44,21 @@ class Sweep {
     return result;
   }
 
-  // Makes one more call, on real data, and adds what is wrong with it to `errors`.
+  // Proves two calls in a row, which meet in the staging buffers, and adds what is wrong to `errors`.
   std::string_view Check(std::vector<Failure>& errors) {
-    if (step_.bytes > options_.check_memory / kBuffersPerRank / step_.callers.size()) return kNotChecked;
-    DataCheck check(options_.check_memory);
-    try {
-      const Result result = Run({1}, {&check});
-      errors.insert(errors.end(), result.errors.begin(), result.errors.end());
-    } catch (const InputError&) {
-      // The same call has just been timed, so all that can be refused is room for its data.
-      return kNotChecked;
-    }
-    errors.insert(errors.end(), check.failures().begin(), check.failures().end());
+    const Result result =
+        Run({std::min(2U, options_.warmup_iterations + options_.iterations)}, /*prove=*/true);
+    errors.insert(errors.end(), result.errors.begin(), result.errors.end());
     return errors.empty() ? kCheckPassed : kCheckFailed;
   }
 
  private:
-  Result Run(std::initializer_list<uint32_t> repeats, const std::vector<Observer*>& observers = {}) {
+  Result Run(std::initializer_list<uint32_t> repeats, bool prove = false) {
     scenario_.steps.clear();
     for (const uint32_t repeat : repeats) {
       if (repeat != 0) scenario_.steps.emplace_back(step_).repeat = repeat;
     }
-    return RunScenario(scenario_, {.simulation = options_.simulation}, observers);
+    return RunScenario(scenario_, {.simulation = options_.simulation, .prove = prove});
   }
 
   Scenario scenario_;
@@ -104,7 +93,7 @@ Result RunPerf(const Scenario& scenario, const PerfOptions& options,
   for (const Bytes size : SizesOf(options.sizes)) {
     sweep.SetSize(size);
     Result result = sweep.Time();
-    result.ops[0].check = result.time ? sweep.Check(result.errors) : kNotChecked;
+    result.ops[0].check = result.time && options.check ? sweep.Check(result.errors) : kNotChecked;
     for (Failure& error : result.errors) error.message = fmt::format("at {} bytes: {}", size, error.message);
     if (total) {
       Append(*total, result);

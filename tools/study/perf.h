@@ -21,8 +21,7 @@ struct PerfOptions {
   uint32_t iterations = 20;
   uint32_t warmup_iterations = 10;
   SimulationOptions simulation;
-  // What the real data of one call may take, for all ranks. A size that needs more is not checked.
-  hccl::Bytes check_memory = 0;
+  bool check = false;
 };
 
 // A collective. Takes the name of hccl_test's program too, such as all_reduce_test.

@@ -9,6 +9,7 @@
 #include "hccl_core/types/ids.h"
 #include "models/outcome.h"
 #include "sim/units.h"
+#include "tools/check/rounding.h"
 #include "tools/workload/trust.h"
 
 namespace hcclsim {
@@ -38,6 +39,9 @@ struct OpResult {
   Bandwidth algorithm_bandwidth;
   Bandwidth bus_bandwidth;
   std::string check;  // hccl_test's check_result; empty except from `perf`.
+  // From a proof that holds: empty, or two reductions whose order changes the bits of the result.
+  std::optional<std::string> unordered_reductions;
+  std::optional<RoundingReport> rounding;  // From real data, for a reduction of floats.
 };
 
 struct Result {
@@ -51,6 +55,7 @@ struct Result {
   std::vector<OpResult> ops;  // One for each step.
   std::vector<std::string> variables_without_effect;
   std::vector<Failure> errors;  // The job's own, then a missed expectation.
+  std::optional<bool> proved;   // Unset if no proof was asked for.
   bool has_expectation = false;
   // The expectation was met or, without one, the job succeeded.
   bool passed = false;

@@ -8,6 +8,8 @@
 #include "sim/engine.h"
 #include "tools/analyze/attribution.h"
 #include "tools/check/data_check.h"
+#include "tools/check/prover.h"
+#include "tools/check/rounding_check.h"
 #include "tools/report/trace_writer.h"
 #include "tools/workload/communicator_plan.h"
 #include "tools/workload/expectation.h"
@@ -47,9 +49,39 @@ void EnqueueStep(const Scenario& scenario, Label label, const CommunicatorPlan& 
   }
 }
 
+// The observers that judge a run.
+class Checks {
+ public:
+  Checks(const Scenario& scenario, const RunOptions& options, std::vector<Observer*>& observers) {
+    if (options.prove) observers.push_back(&prover_.emplace());
+    if (!options.data) return;
+    observers.insert(observers.end(), {&data_.emplace(), &rounding_.emplace(scenario.cluster.seed)});
+    for (Label label = 0; label < scenario.steps.size(); ++label)
+      rounding_->SetInputs(label, scenario.steps[label].values);
+  }
+
+  void Conclude(std::vector<Failure>& failures) {
+    const auto add = [&](const std::vector<Failure>& more) {
+      failures.insert(failures.end(), more.begin(), more.end());
+    };
+    if (prover_) add((proof_ = prover_->Finish()).failures);
+    if (data_) add(data_->failures().empty() ? rounding_->failures() : data_->failures());
+  }
+
+  void Annotate(Label label, OpResult& op) {
+    if (prover_) op.unordered_reductions = proof_.unordered_reductions[label];
+    if (rounding_) op.rounding = rounding_->RoundingOf(label);
+  }
+
+ private:
+  std::optional<Prover> prover_;
+  std::optional<DataCheck> data_;
+  std::optional<RoundingCheck> rounding_;
+  Proof proof_;
+};
+
 Outcome Simulate(const Scenario& scenario, const RunOptions& options, const std::vector<Observer*>& observers,
                  std::shared_ptr<const Why>& why) {
-  std::optional<DataCheck> data;
   std::optional<TraceWriter> trace;
   Simulation simulation(scenario.cluster, scenario.settings, options.simulation);
 
@@ -60,7 +92,6 @@ Outcome Simulate(const Scenario& scenario, const RunOptions& options, const std:
     communicators.push_back(simulation.AddCommunicator(name, scenario.groups[group].ranks));
     names.push_back(name);
   }
-  if (options.data) simulation.Observe(data.emplace());
   if (options.trace != nullptr) simulation.Observe(trace.emplace(*options.trace, names));
   std::optional<Attribution> attribution;
   if (options.why) attribution.emplace(scenario, simulation);
@@ -70,7 +101,6 @@ Outcome Simulate(const Scenario& scenario, const RunOptions& options, const std:
 
   Outcome outcome = simulation.Run();
   if (trace) trace->Finish();
-  if (data) outcome.failures.insert(outcome.failures.end(), data->failures().begin(), data->failures().end());
   if (attribution && outcome.failures.empty()) why = std::make_shared<Why>(attribution->Explain(outcome));
   return outcome;
 }
@@ -122,7 +152,10 @@ double BusFactor(Op op, size_t ranks) {
 Result RunScenario(const Scenario& scenario, const RunOptions& options,
                    const std::vector<Observer*>& observers) {
   std::shared_ptr<const Why> why;
-  Outcome outcome = SimulateOrRefuse(scenario, options, observers, why);
+  std::vector<Observer*> listeners = observers;
+  Checks checks(scenario, options, listeners);
+  Outcome outcome = SimulateOrRefuse(scenario, options, listeners, why);
+  checks.Conclude(outcome.failures);
   const bool finished = outcome.failures.empty();
   Result result{.name = scenario.name,
                 .chip = scenario.cluster.chip.name,
@@ -133,13 +166,15 @@ Result RunScenario(const Scenario& scenario, const RunOptions& options,
                 .digest = outcome.digest,
                 .variables_without_effect = scenario.settings.without_effect,
                 .errors = outcome.failures,
+                .proved = options.prove ? std::optional(finished) : std::nullopt,
                 .has_expectation = scenario.expectation.has_value(),
                 .passed = finished,
                 .trust = TrustIn(scenario, options.simulation.host_time)};
-  result.why = why;
+  if (finished) result.why = why;
   outcome.spans.resize(scenario.steps.size());
-  for (size_t label = 0; label < scenario.steps.size(); ++label) {
+  for (Label label = 0; label < scenario.steps.size(); ++label) {
     result.ops.push_back(Summarize(scenario, scenario.steps[label], outcome.spans[label], finished));
+    if (finished) checks.Annotate(label, result.ops.back());
   }
   if (scenario.expectation) {
     const std::optional<Failure> miss = MissedExpectation(*scenario.expectation, outcome);

@@ -13,6 +13,7 @@ namespace hcclsim {
 struct RunOptions {
   SimulationOptions simulation;
   bool data = false;              // Move real bytes, and verify every output.
+  bool prove = false;             // Prove the run right under every schedule.
   std::ostream* trace = nullptr;  // Receives a trace that Perfetto opens.
   bool why = false;               // Fill in Result::why.
 };

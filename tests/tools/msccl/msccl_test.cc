@@ -48,7 +48,7 @@ std::string RingFile(const std::string& attributes, const std::vector<std::vecto
   return text + "</algo>";
 }
 
-const RunOptions kEveryCheck{.data = true};
+const RunOptions kEveryCheck{.data = true, .prove = true};
 
 std::vector<std::string> ErrorsOf(const Result& result) {
   std::vector<std::string> errors;

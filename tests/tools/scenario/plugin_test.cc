@@ -86,11 +86,6 @@ TEST(OwnSchedule, BadMovesAreRefused) {
 TEST(OwnProgram, BadInstructionsAreRefused) {
   EXPECT_THAT(ComplaintAboutFill([](const hccl::Caller& caller, hccl::InsQueue&) { caller.LinkTo(9); }),
               HasSubstr("can have no link to rank 9"));
-  EXPECT_THAT(ComplaintAboutFill([](const hccl::Caller&, hccl::InsQueue& master) {
-                const hccl::DataSlice slice(hccl::BufferType::INPUT, 1, 4000);
-                master.Append(std::make_unique<hccl::InsLocalCopy>(slice, slice));
-              }),
-              HasSubstr("outside the input buffer of 4000 bytes"));
   EXPECT_THAT(ComplaintAboutFill([](const hccl::Caller& caller, hccl::InsQueue& master) {
                 while (master.SizeOfSlaves() < caller.capabilities().max_queues) master.Fork();
               }),

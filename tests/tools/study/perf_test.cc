@@ -122,11 +122,8 @@ TEST_F(Perf, ChecksAllElevenOpsUnderHcclTestsNames) {
   }
 }
 
-TEST_F(Perf, SaysWhenASizeIsTooLargeToCheck) {
-  const ProgramOutput output =
-      Run("all_reduce --chip ideal --servers 2 -b 64K -e 1M -f 16 --check-memory 1M");
-  EXPECT_THAT(output.out, AllOf(HasSubstr("| success\n1048576 "), EndsWith("| NULL\n")));
-  EXPECT_THAT(output.err, HasSubstr("1 of 2 sizes not checked"));
+TEST_F(Perf, ChecksSizesThatNoMemoryHolds) {
+  EXPECT_THAT(Run("all_reduce --chip ideal --servers 8 -b 64G -e 64G").out, EndsWith("| success\n"));
 }
 
 TEST_F(Perf, TheSlowerOfHostAndDeviceSetsThePace) {

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <algorithm>
+#include <cctype>
+#include <iostream>
+#include <string_view>
+#include <vector>
+
+#include "tools/cli/command.h"
+#include "tools/scenario/scenario.h"
+#include "tools/workload/result.h"
+
+namespace hcclsim {
+
+inline void WriteWarnings(const Scenario& scenario, std::string_view command) {
+  for (const std::string& warning : scenario.warnings) std::cerr << "hcclsim: warning: " << warning << '\n';
+  if (const Field sweep = scenario.document["sweep"]) {
+    std::cerr << "hcclsim: note: " << sweep.Place() << ": `" << command
+              << "` leaves this out, and runs the scenario's own values\n";
+  }
+}
+
+inline void WriteErrors(const std::vector<Failure>& errors) {
+  for (const Failure& error : errors)
+    std::cerr << "hcclsim: " << Title(error) << ": " << error.message << '\n';
+}
+
+// Quoted, if a shell would take it for anything but one word.
+inline std::string ShellWord(std::string_view text) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("_-+=.,/:%").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
+  std::string word = "'";
+  for (const char letter : text) word += letter == '\'' ? R"('\'')" : std::string(1, letter);
+  return word + "'";
+}
+
+// Each use of `flags` on the command line, after a space.
+inline std::string Repeated(const Arguments& arguments, std::initializer_list<std::string> flags) {
+  std::string text;
+  for (const std::string& flag : flags) {
+    for (const std::string& value : arguments.All(flag)) text += " " + flag + " " + ShellWord(value);
+  }
+  return text;
+}
+
+}  // namespace hcclsim
