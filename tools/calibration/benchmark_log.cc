@@ -56,7 +56,9 @@ StatedConditions ConditionsInName(const std::string& path) {
     } else if (word == "bfp16" || std::ranges::count(hccl::kDataTypes, word, &hccl::DataTypeInfo::name) > 0) {
       set("dtype", word);
     } else {
-      others += word.starts_with('v') && word.size() > 2 ? "." : "";  // all_gather_vllm is no all_gather_v.
+      others += word.starts_with('v') && word != "v" && word != "vc"
+                    ? "."
+                    : "";  // all_gather_vllm is no all_gather_v.
       others += word;
     }
   }

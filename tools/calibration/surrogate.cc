@@ -12,6 +12,8 @@ using Eigen::Index;
 constexpr Index kMaxEvaluations = 60;
 // The error, as a logarithm, past which a timing counts more and more as an outlier.
 constexpr double kKnee = 0.15;
+// Less than the loss of one timing that is off by twice its tolerance is no sign of another mechanism.
+constexpr double kLeastGainOfAFloor = 2;
 // A cost is determined if errors the size of the tolerance leave it known to within this factor, as a
 // logarithm.
 constexpr double kMostUncertainty = 0.5;
@@ -201,7 +203,7 @@ Costs Surrogate::MinimizedPastFloors(const Selection& free, double radius) const
     from[index] = WhereFloorBinds(*this, index);
     if (from[index] <= center[index]) continue;
     const Costs other = Minimized(from, free, radius);
-    if (LossAt(other) >= LossAt(best)) continue;
+    if (LossAt(other) > LossAt(best) - kLeastGainOfAFloor) continue;
     best = other;
     origin[index] = best[index];
   }

@@ -37,8 +37,7 @@ constexpr auto kTitles = std::to_array<Title>({{"collective", "collective"},
 const Title* FindTitle(std::string_view cell) {
   std::string letters = LowerCase(cell);
   for (const std::string_view micro : {"µ", "μ"}) {
-    if (const size_t at = letters.find(micro); at != std::string::npos)
-      letters[at] = 'u';
+    if (const size_t at = letters.find(micro); at != std::string::npos) letters[at] = 'u';
   }
   std::erase_if(letters, [](char letter) { return letter < 'a' || letter > 'z'; });
   const auto* found = std::ranges::find(kTitles, letters, &Title::letters);
