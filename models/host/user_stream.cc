@@ -65,6 +65,7 @@ void UserStream::Begin() {
   Work& work = *program_[next_];
   work.state = Work::State::kRunning;
   start_ = engine.now();
+  label_ = work.label;
   if (work.job != nullptr) AllocateBuffers();
   const bool is_listed =
       work.job != nullptr && work.job->plan.program != nullptr && !runtime_.machine.observers.empty();
@@ -188,7 +189,7 @@ const ExpansionCosts& UserStream::Costs() const {
 
 void UserStream::Describe(TaskEvent& event) const {
   event.stream = id_;
-  if (Current() != nullptr) event.label = Current()->label;
+  event.label = label_;
 }
 
 CallEvent UserStream::Event() const {

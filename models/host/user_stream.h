@@ -73,6 +73,7 @@ class UserStream final : sim::Handler, TaskSource {
   Runtime& runtime_;
   hccl::RankId rank_;
   StreamId id_;
+  Label label_ = 0;  // Of the latest work.
   std::vector<Work*> program_;
   size_t next_ = 0;
   std::vector<std::unique_ptr<Stream>> streams_;

@@ -69,7 +69,7 @@ NodeId LinkNames::FindSwitch(std::string_view name, const std::string& key) cons
     if (is_switch(node)) switches.push_back(node);
   }
   throw SpecError(
-      key, fmt::format("no switch with links is called '{}'; the cluster has {}", name, Describe(switches)));
+      key, fmt::format("no switch with links is called '{}'; the switches are {}", name, Describe(switches)));
 }
 
 std::string LinkNames::NameOf(CableId cable) const {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/random.h"
+
 namespace hcclsim {
 
 using hccl::TaskKind;
@@ -12,14 +14,14 @@ void CriticalPath::OnCallStart(const CallEvent& event) {
   lanes_[event.stream].resize(scenario_.cluster.ranks.size());
   Lane& lane = LaneOf(event.rank, event.stream);
   if (std::exchange(lane.step, event.label) != event.label)
-    legs_.Append(lane.queues[0], event.start, Leg::kStepStart, event.rank, event.label);
+    legs_.Append(lane.master, event.start, Leg::kStepStart, event.rank, event.label);
 }
 
 void CriticalPath::OnCallEnd(const CallEvent& event) {
   Lane& lane = LaneOf(event.rank, event.stream);
-  LegId& chain = lane.queues[0];
-  legs_.Hold(chain, lane.queues[std::exchange(lane.latest, 0)]);
-  for (size_t slave = 1; slave < lane.queues.size(); ++slave) legs_.Move(lane.queues[slave], Legs::kRoot);
+  LegId& chain = lane.master;
+  legs_.Hold(chain, lane.ChainOf(std::exchange(lane.latest, 0)));
+  for (LegId& slave : lane.slaves) legs_.Move(slave, Legs::kRoot);
 
   const Step& step = scenario_.steps[event.label];
   if (step.calls.empty()) {
@@ -43,8 +45,8 @@ void CriticalPath::OnCallEnd(const CallEvent& event) {
     return;
   }
   Lane& lane = LaneOf(event.rank, event.stream);
-  if (event.queue >= lane.queues.size()) lane.queues.resize(size_t{event.queue} + 1);
-  LegId& chain = lane.queues[event.queue];
+  if (event.queue > lane.slaves.size()) lane.slaves.resize(event.queue);
+  LegId& chain = lane.ChainOf(event.queue);
   // A queue that was idle has been started by the launch of its call, or by a sibling in that instant.
   if (event.queue != lane.latest && (chain == Legs::kRoot || legs_[chain].end < event.start))
     Resume(lane, event, chain);
@@ -67,7 +69,7 @@ void CriticalPath::OnCallEnd(const CallEvent& event) {
 }
 
 // Its first task is reported only at its end, by when its siblings may have gone on.
-void CriticalPath::Resume(const Lane& lane, const TaskEvent& event, LegId& chain) {
+void CriticalPath::Resume(Lane& lane, const TaskEvent& event, LegId& chain) {
   if (hccl::IsWait(event.task.kind)) {
     const LegId notify = NotifyOf(event.task);
     if (notify != Legs::kRoot && legs_[notify].end >= event.start) {
@@ -75,10 +77,11 @@ void CriticalPath::Resume(const Lane& lane, const TaskEvent& event, LegId& chain
       return;
     }
   }
-  LegId cause = lane.queues[lane.latest];
+  LegId cause = lane.ChainOf(lane.latest);
   Leg later = {.end = event.start, .rank = event.rank & Leg::kRankMask, .share = Share::kLaunch};
   for (; legs_[cause].end > event.start; cause = later.before) later = legs_[cause];
   legs_.Hold(chain, cause);
+  legs_.Extend(chain, std::min(event.start, later.latency_end), Share::kLatency, later.rank);
   legs_.Extend(chain, event.start, later.share, later.rank, later.subject);
 }
 
@@ -87,12 +90,12 @@ LegId& CriticalPath::NotifyOf(const hccl::Task& task) {
   return notifies_[task.notify()];
 }
 
-// Where both chains arrive in one instant, either is critical. Taking the lower leg makes the ranks' chains
-// merge, which frees the others.
+// Where both chains arrive in one instant, either is critical. An order that is the same for all ranks but
+// has no pattern makes their chains merge soon, which frees the others.
 void CriticalPath::Wait(const TaskEvent& event, LegId& chain) {
   LegId& notify = NotifyOf(event.task);
   if (notify != Legs::kRoot && legs_[notify].end == event.end &&
-      (legs_[chain].end < event.end || notify < chain))
+      (legs_[chain].end < event.end || sim::Scramble(notify) < sim::Scramble(chain)))
     legs_.Hold(chain, notify);
   // Only a rank's own notifies wake several queues.
   if (event.peer != event.rank) legs_.Move(notify, Legs::kRoot);

@@ -35,9 +35,12 @@ class CriticalPath final : public Observer {
 
   // A user stream of a rank.
   struct Lane {
-    std::vector<LegId> queues = {Legs::kRoot};
+    std::vector<LegId> slaves;
+    LegId master = Legs::kRoot;
     hccl::QueueId latest = 0;  // The queue that last ended a task.
     Label step = kNone;
+
+    LegId& ChainOf(hccl::QueueId queue) { return queue == 0 ? master : slaves[queue - 1]; }
   };
   struct Request {
     LegId posted = Legs::kRoot;
@@ -51,7 +54,7 @@ class CriticalPath final : public Observer {
 
   Lane& LaneOf(hccl::RankId rank, StreamId stream) { return lanes_[stream][rank]; }
   LegId& NotifyOf(const hccl::Task& task);
-  void Resume(const Lane& lane, const TaskEvent& event, LegId& chain);
+  void Resume(Lane& lane, const TaskEvent& event, LegId& chain);
   void Wait(const TaskEvent& event, LegId& chain);
   void Post(const TaskEvent& event, LegId chain);
   void Complete(const TaskEvent& event);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -13,12 +14,14 @@ namespace hcclsim {
 using LegId = uint32_t;
 
 // A stretch of time on a chain of causes. It starts where the leg before it ends.
-struct Leg {
+struct alignas(32) Leg {
   // In place of a share: a leg of no length, where a rank starts the step `subject`.
   static constexpr auto kStepStart = static_cast<Share>(kShareNames.size());
   static constexpr hccl::RankId kRankMask = 0xFFFFFF;
 
   Duration end;
+  // Up to here it is latency, and only then `share`. This halves the legs of a transfer.
+  Duration latency_end;
   LegId before = 0;
   uint32_t holders = 0;
   uint32_t subject = 0;  // For contention a link, and for a fault a BlameId.
@@ -36,6 +39,7 @@ class Legs {
   Legs() { New(); }
 
   const Leg& operator[](LegId id) const { return (*blocks_[id / kBlock])[id % kBlock]; }
+  Duration StartOfShare(const Leg& leg) const { return std::max((*this)[leg.before].end, leg.latency_end); }
 
   void Hold(LegId& holder, LegId leg) {
     if (holder == leg) return;
@@ -44,12 +48,7 @@ class Legs {
   }
   // `leg` was held by something that no longer does.
   void Move(LegId& holder, LegId leg) {
-    for (LegId id = holder; id != kRoot && --At(id).holders == 0;) {
-      const LegId before = At(id).before;
-      At(id).before = first_free_;
-      first_free_ = id;
-      id = before;
-    }
+    Release(holder);
     holder = leg;
   }
 
@@ -57,7 +56,13 @@ class Legs {
   void Extend(LegId& chain, Duration end, Share share, hccl::RankId rank, uint32_t subject = 0) {
     Leg& last = At(chain);
     if (end <= last.end) return;
-    if (last.holders == 1 && last.share == share && last.rank == rank && last.subject == subject) {
+    const bool own = last.holders == 1 && last.rank == rank;
+    if (own && last.share == Share::kLatency) {
+      last.latency_end = last.end;
+      last.share = share;
+      last.subject = subject;
+    }
+    if (own && last.share == share && last.subject == subject) {
       last.end = end;
     } else {
       Append(chain, end, share, rank, subject);
@@ -65,7 +70,7 @@ class Legs {
   }
   void Append(LegId& chain, Duration end, Share share, hccl::RankId rank, uint32_t subject) {
     const LegId id = New();
-    At(id) = {end, chain, 1, subject, rank & Leg::kRankMask, share};
+    At(id) = {end, {}, chain, 1, subject, rank & Leg::kRankMask, share};
     chain = id;
   }
 
@@ -75,19 +80,29 @@ class Legs {
 
   Leg& At(LegId id) { return (*blocks_[id / kBlock])[id % kBlock]; }
 
+  // A free leg holds the one before it until it is used again. A dead chain is cold, and freeing it a leg at
+  // a time lets each be fetched ahead.
+  void Release(LegId id) {
+    if (id == kRoot || --At(id).holders > 0) return;
+    free_.push_back(id);
+    __builtin_prefetch(&At(At(id).before), 1);
+  }
+
   LegId New() {
-    if (const LegId id = first_free_; id != kRoot) {
-      first_free_ = At(id).before;
+    if (!free_.empty()) {
+      const LegId id = free_.back();
+      free_.pop_back();
+      Release(At(id).before);
       return id;
     }
-    if (made_ == kMostLegs) throw sim::Unsupported("following the critical path would take more than 3 GiB");
+    if (made_ == kMostLegs) throw sim::Unsupported("following the critical path would take more than 4 GiB");
     if (made_ % kBlock == 0) blocks_.push_back(std::make_unique<std::array<Leg, kBlock>>());
     return made_++;
   }
 
   std::vector<std::unique_ptr<std::array<Leg, kBlock>>> blocks_;
   uint32_t made_ = 0;
-  LegId first_free_ = kRoot;
+  std::vector<LegId> free_;
 };
 
 }  // namespace hcclsim

@@ -25,7 +25,7 @@ void ExplainWait(const Legs& legs, LegId late_start, Duration since, PathSums& s
       const Leg& leg = legs[id];
       if (leg.share == Leg::kStepStart && leg.end <= since) break;
       if (leg.share != share) continue;
-      const Duration cost = std::min(left, leg.end - legs[leg.before].end);
+      const Duration cost = std::min(left, leg.end - legs.StartOfShare(leg));
       sums.costs[{share, leg.subject}] += cost;
       left = left - cost;
     }
@@ -65,7 +65,8 @@ PathSums SumStep(const Legs& legs, LegId last, const Span& span) {
       ExplainWait(legs, id, span.start, sums);
       break;
     }
-    Add(sums, leg.share, leg.subject, leg.end - std::max(span.start, legs[leg.before].end));
+    Add(sums, Share::kLatency, 0, leg.latency_end - std::max(span.start, legs[leg.before].end));
+    Add(sums, leg.share, leg.subject, leg.end - std::max(span.start, legs.StartOfShare(leg)));
   }
   return sums;
 }
@@ -82,7 +83,7 @@ PathSums SumJob(const Legs& legs, LegId last, const std::vector<Step>& steps, co
   };
   for (LegId id = last; id != Legs::kRoot; id = legs[id].before) {
     const Leg& leg = legs[id];
-    const Duration start = legs[leg.before].end;
+    const Duration start = legs.StartOfShare(leg);
     if (leg.share == Leg::kStepStart) {
       for (; labelled < path.size(); ++labelled) path[labelled].step = leg.subject;
       if (!steps[leg.subject].calls.empty()) others_wait = spans[leg.subject].start;
@@ -92,6 +93,7 @@ PathSums SumJob(const Legs& legs, LegId last, const std::vector<Step>& steps, co
         leg.share == Share::kCompute ? std::clamp(others_wait, start, leg.end) : leg.end;
     add(leg, wait_start, leg.end, Share::kWaiting);
     add(leg, start, wait_start, leg.share);
+    add(leg, legs[leg.before].end, start, Share::kLatency);
   }
   std::ranges::reverse(path);
   if (path.size() > kMostStretches)

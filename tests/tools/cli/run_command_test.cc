@@ -20,6 +20,24 @@ using testing::Not;
 constexpr const char* kRing = HCCLSIM_SOURCE_DIR "/tests/cases/ring.yaml";
 constexpr const char* kHang = HCCLSIM_SOURCE_DIR "/tests/cases/both_send_first.yaml";
 
+TEST(RunCommand, SaysWhy) {
+  const std::string incast =
+      "{chip: ideal, servers: 4, workload: [{op: batch_send_recv, bytes: 25MB, pairs: [[1, 0], [2, 0], [3, "
+      "0]]}]}";
+  const Sandbox sandbox;
+  sandbox.Write("s.yaml", incast);
+  const json why = json::parse(sandbox.Run({"run", "s.yaml", "--why", "--format", "json"}).out)["why"];
+  EXPECT_EQ(why["ops"].at(0)["contention_us"], 2000);
+  EXPECT_EQ(why["bound_us"], 3000);
+  EXPECT_EQ(why["culprits"].at(0)["name"], "rank0-switch");
+  EXPECT_EQ(why["busiest_links"].at(0)["colliding"].size(), 3);
+  EXPECT_EQ(why["path"].back()["end_us"], 3002);
+  EXPECT_THAT(sandbox.Run({"run", "s.yaml", "--why"}).out,
+              ContainsRegex("rank0-switch +switch +99.9% +75.000 +3 +1>0 2>0 3>0"));
+  EXPECT_FALSE(json::parse(sandbox.Run({"run", "s.yaml", "--format", "json"}).out).contains("why"));
+  EXPECT_EQ(sandbox.Run({"run", "s.yaml", "--why", "--format", "csv"}).status, 2);
+}
+
 TEST(RunCommand, WritesJson) {
   const ProgramOutput run = Sandbox().Run({"run", kRing, "--format", "json"});
   ASSERT_EQ(run.status, 0) << run.err;

@@ -180,7 +180,7 @@ TEST(FaultReader, SaysWhatItExpected) {
            {"{nic: 4, down: true}", "there is no rank 4"},
            {"{server: 4, down: true}", "there is no server 4; the cluster has servers 0 to 3"},
            {"{switch: rank0, down: true}",
-            "faults.0.switch: no switch with links is called 'rank0'; the cluster has switch"},
+            "faults.0.switch: no switch with links is called 'rank0'; the switches are switch"},
            {"{device: 0, bandwidth: 50%}", "a device takes `speed: 50%`"},
            {"{device: 0, down: true, until: 1ms}", "stays dead"},
            {"{pairs: [0, 1], background: 5%}", "expected [from, to]"},
