@@ -149,7 +149,9 @@ std::vector<SuiteCase> RunSuite(const std::string& path, const SuiteOptions& opt
   }
   RunTrials(
       options.workers, scenarios.size(),
-      [&](size_t index) { return RunTrial([&] { return Field::Load(scenarios[index].first); }, {}); },
+      [&](size_t index) {
+        return RunTrial([&] { return Field::Load(scenarios[index].first); }, {.prove = options.prove});
+      },
       [&](size_t index, const Trial& trial) {
         Judge(scenarios[index].first, trial, options, cases[scenarios[index].second]);
       });
