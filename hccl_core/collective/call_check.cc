@@ -44,7 +44,7 @@ void CheckTypes(const Call& call, const Communicator& communicator) {
   const bool lacks_product =
       chip.without_product.Contains(call.data_type) || (uneven && !chip.uneven_product);
   Require<NotSupportException>(
-      call.reduce_op != ReduceOp::EQUAL && !(call.reduce_op == ReduceOp::PROD && lacks_product), call,
+      call.reduce_op != ReduceOp::EQUAL && (call.reduce_op != ReduceOp::PROD || !lacks_product), call,
       fmt::format("chip {} does not take the reduction {} of {}", name, Name(call.reduce_op),
                   Name(call.data_type)));
 }
@@ -53,7 +53,7 @@ void CheckCluster(const Call& call, const Communicator& communicator) {
   const DevType chip = communicator.device_type();
   const bool uneven_blocks = call.op == Op::kReduceScatterV || call.op == Op::kAllGatherV;
   Require<NotSupportException>(
-      chip != DevType::DEV_TYPE_910 || !(uneven_blocks || call.op == Op::kAllToAllVC), call,
+      chip != DevType::DEV_TYPE_910 || (!uneven_blocks && call.op != Op::kAllToAllVC), call,
       "chip 910 does not have this op");
   if (!uneven_blocks) return;
   Require<NotSupportException>(chip != DevType::DEV_TYPE_910B || communicator.hierarchy().equal_modules, call,
@@ -103,7 +103,7 @@ void CheckCall(const Call& call, const Communicator& communicator) {
   if (IsPointToPoint(call.op)) CheckMessages(call, ranks);
   Require(!HasRoot(call.op) || call.root < ranks, call,
           fmt::format("root {} is not among the {} ranks", call.root, ranks));
-  Require(!call.in_place || !(IsAllToAll(call.op) || IsPointToPoint(call.op)), call,
+  Require(!call.in_place || (!IsAllToAll(call.op) && !IsPointToPoint(call.op)), call,
           "it cannot run in place");
 }
 

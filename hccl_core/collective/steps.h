@@ -24,16 +24,18 @@ class Steps {
     ~promise_type() {
       if (child) child.destroy();
     }
+    // NOLINTBEGIN(readability-convert-member-functions-to-static): the compiler calls these on the object.
     Steps get_return_object() { return Steps(Handle::from_promise(*this)); }
-    static std::suspend_always initial_suspend() { return {}; }
-    static std::suspend_always final_suspend() noexcept { return {}; }
-    static std::suspend_always yield_value(StepDone /*done*/) { return {}; }
+    std::suspend_always initial_suspend() { return {}; }
+    std::suspend_always final_suspend() noexcept { return {}; }
+    std::suspend_always yield_value(StepDone /*done*/) { return {}; }
     std::suspend_always yield_value(Steps&& inner) {
       child = std::exchange(inner.root_, {});
       child.promise().parent = Handle::from_promise(*this);
       return {};
     }
-    static void return_void() {}
+    void return_void() {}
+    // NOLINTEND(readability-convert-member-functions-to-static)
     void unhandled_exception() { failure = std::current_exception(); }
   };
 

@@ -30,8 +30,7 @@ bool RunsExactly(const ClusterSpec& cluster, const hccl::Settings& settings, con
   simulation.Observe(check);
   std::vector<hccl::RankId> members(ranks);
   std::iota(members.begin(), members.end(), 0U);
-  if (random.Below(4) == 0)
-    std::rotate(members.begin(), members.begin() + random.Below(ranks), members.end());
+  if (random.Below(4) == 0) std::ranges::rotate(members, members.begin() + random.Below(ranks));
   const CommunicatorId world = simulation.AddCommunicator("world", members);
   const auto shared = std::make_shared<const Call>(call);
   try {
