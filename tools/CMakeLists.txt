@@ -24,6 +24,9 @@ endforeach()
 configure_file(scenario/builtin_chips.cc.in builtin_chips.cc @ONLY)
 target_sources(hcclsim_tools PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/builtin_chips.cc)
 
+include(${PROJECT_SOURCE_DIR}/cmake/report_page.cmake)
+hcclsim_embed_report_page(hcclsim_tools)
+
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cc)
 add_executable(hcclsim_cli ${cli_sources})
 set_target_properties(hcclsim_cli PROPERTIES OUTPUT_NAME hcclsim)

@@ -3,7 +3,8 @@
 
 # All that it takes to build, test and package the project.
 packages="cmake dpkg-dev file g++ libcli11-dev libeigen3-dev libfmt-dev libgmock-dev libgtest-dev
-  libpugixml-dev libsimgrid-dev libyaml-cpp-dev ninja-build nlohmann-json3-dev pkg-config robin-map-dev"
+  libjs-chart.js libpugixml-dev libsimgrid-dev libyaml-cpp-dev ninja-build nlohmann-json3-dev pkg-config
+  robin-map-dev"
 
 # Installs whichever of those packages, and of the ones named as arguments, are missing.
 install_packages() {

@@ -66,6 +66,9 @@ inline Option PluginOption() {
           .repeats = true};
 }
 inline Option JobsOption() { return {"-j,--jobs", "N", "Worker processes; one for each core by default"}; }
+inline Option ReportOption() {
+  return {"--report", "FILE.html", "Write a page of charts that opens offline"};
+}
 // Indexed by NetworkKind.
 inline constexpr std::array<std::string_view, 2> kNetworkNames = {"flow", "simgrid"};
 inline Option NetworkOption() {

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <iostream>
+#include <optional>
 
 #include "hccl_core/algorithms/catalog.h"
 #include "hccl_core/collective/programmed_call.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/perf_scenario.h"
 #include "tools/report/hccl_test_table.h"
+#include "tools/report/html/report.h"
+#include "tools/report/output_file.h"
 #include "tools/report/result_writer.h"
 #include "tools/scenario/workload_reader.h"
 #include "tools/study/perf.h"
@@ -101,6 +104,9 @@ ExitStatus Perf(const Arguments& arguments) {
   const PerfOptions options = ReadOptions(arguments, scenario);
   for (const std::string& warning : scenario.warnings) std::cerr << "hcclsim: warning: " << warning << '\n';
 
+  std::optional<OutputFile> report;
+  if (const Field path = arguments["--report"]) report.emplace(path.Path());
+
   std::string reasons;
   const Result result = RunPerf(scenario, options, [&](hccl::Bytes size, const OpResult& op) {
     if (format != Format::kTable) return;
@@ -109,6 +115,11 @@ ExitStatus Perf(const Arguments& arguments) {
     if (!std::cout.flush()) throw InputError("cannot write the result");
     reasons += fmt::format("{} bytes, {}: {}\n", size, op.algorithm, op.reason);
   });
+  if (report) {
+    scenario.steps[0] = AtSize(scenario.steps[0], SizesOf(options.sizes)[result.ops.size() - 1]);
+    WritePerfReport(report->stream(), result, RunInDetail(scenario, {.simulation = options.simulation}));
+    report->Commit();
+  }
   if (format != Format::kTable) WriteResult(std::cout, result, format, explain);
   if (format == Format::kTable && explain) std::cout << '\n' << reasons;
   WriteNotes(result, format);
@@ -150,6 +161,7 @@ Command PerfCommand() {
                   {"--algorithm", "NAME[,NAME...]", "One algorithm, one per level, or an MSCCL XML file"},
                   PluginOption(),
                   {"--explain", "", "Say why each algorithm ran"},
+                  ReportOption(),
                   NetworkOption(),
                   FormatOption()},
       .run = Perf};

@@ -3,10 +3,14 @@
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
+#include <optional>
 #include <set>
 
 #include "tools/cli/commands.h"
+#include "tools/report/html/report.h"
+#include "tools/report/output_file.h"
 #include "tools/report/sweep_writer.h"
+#include "tools/scenario/scenario_reader.h"
 #include "tools/scenario/text_file.h"
 #include "tools/study/fingerprint.h"
 #include "tools/study/slurm.h"
@@ -79,6 +83,15 @@ size_t ReportProblems(const SweepResult& result) {
   return failed;
 }
 
+// Workers keep no timelines, so the one point that is shown in detail runs again here.
+void WriteReport(OutputFile& report, const SweepResult& result, const Grid& grid, NetworkKind network) {
+  std::optional<Detail> slowest;
+  if (const std::optional<size_t> point = SlowestPoint(result))
+    slowest = RunInDetail(ReadScenario(grid.DocumentAt(*point)), {.simulation = {.network = network}});
+  WriteSweepReport(report.stream(), result, slowest);
+  report.Commit();
+}
+
 ExitStatus Run(const Arguments& arguments) {
   if (const Field task = arguments["--slurm-task"]) {
     RunSlurmTask(arguments["SCENARIO"].Path(), task.Count(0, kMaxSlurmTasks), WorkersOf(arguments["--jobs"]));
@@ -87,9 +100,12 @@ ExitStatus Run(const Arguments& arguments) {
   const auto format = arguments["--format"].Choice<Format>(kFormatNames);
   const auto network = arguments["--network"].Choice<NetworkKind>(kNetworkNames);
   const GridSource source = SourceOf(arguments);
+  std::optional<OutputFile> report;
+  if (const Field path = arguments["--report"]) report.emplace(path.Path());
   Journal journal(StateFolder(arguments), static_cast<bool>(arguments["--fresh"]));
   const SweepResult result = Complete(Sweep(source, network, journal), arguments);
   WriteSweep(std::cout, result, format, static_cast<bool>(arguments["--each-seed"]));
+  if (report) WriteReport(*report, result, Grid(source), network);
   return ReportProblems(result) == 0 ? ExitStatus::kSuccess : ExitStatus::kFailed;
 }
 
@@ -106,6 +122,7 @@ Command SweepCommand() {
                PluginOption(),
                FormatOption(),
                {"--each-seed", "", "A line for every seed, in place of mean and tail"},
+               ReportOption(),
                NetworkOption(),
                JobsOption(),
                {"--state", "FOLDER", "Where finished points are kept; under ~/.cache/hcclsim by default"},

@@ -177,15 +177,7 @@ void WriteTable(std::ostream& out, const SweepResult& sweep, const std::vector<L
   for (const Line& line : lines)
     std::ranges::transform(line, rows.emplace_back(line.size()).begin(), &Cell::text);
   WriteTextTable(out, columns, rows);
-  std::map<std::string, Trust> by_chip;
-  for (const SweepPoint& point : sweep.points) {
-    const Result& result = point.trial.result;
-    if (point.trial.status == TrialStatus::kRan)
-      by_chip.try_emplace(result.chip, result.trust).first->second.Include(result.trust);
-  }
-  if (!by_chip.empty()) out << '\n';
-  for (const auto& [chip, trust] : by_chip)
-    out << (by_chip.size() == 1 ? "trust" : "trust in " + chip) << ": " << trust.Line() << '\n';
+  if (const std::string trust = TrustLines(sweep); !trust.empty()) out << '\n' << trust;
 }
 
 }  // namespace
@@ -195,6 +187,19 @@ void WriteSweep(std::ostream& out, const SweepResult& sweep, Format format, bool
   const std::vector<Line> lines = LinesOf(sweep, format, each_seed || !sweep.has_seeds);
   if (format == Format::kCsv) return WriteCsv(out, lines);
   WriteTable(out, sweep, lines);
+}
+
+std::string TrustLines(const SweepResult& sweep) {
+  std::map<std::string, Trust> by_chip;
+  for (const SweepPoint& point : sweep.points) {
+    const Result& result = point.trial.result;
+    if (point.trial.status == TrialStatus::kRan)
+      by_chip.try_emplace(result.chip, result.trust).first->second.Include(result.trust);
+  }
+  std::string lines;
+  for (const auto& [chip, trust] : by_chip)
+    lines += fmt::format("{}: {}\n", by_chip.size() == 1 ? "trust" : "trust in " + chip, trust.Line());
+  return lines;
 }
 
 std::string DescribePoint(const SweepResult& sweep, const SweepPoint& point) {

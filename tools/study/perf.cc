@@ -19,12 +19,7 @@ class Sweep {
   Sweep(const Scenario& scenario, const PerfOptions& options)
       : scenario_(scenario), options_(options), step_(scenario.steps.at(0)) {}
 
-  void SetSize(Bytes size) {
-    const auto ranks = static_cast<hccl::RankId>(step_.callers.size());
-    step_.calls = {std::make_shared<const hccl::Call>(Resized(*step_.calls[0], size, ranks))};
-    const hccl::BufferSizes buffers = BuffersOf(*step_.calls[0], 0, ranks);
-    step_.bytes = std::max(buffers.input, buffers.output);
-  }
+  void SetSize(Bytes size) { step_ = AtSize(step_, size); }
 
   // Its one op describes one iteration: from the last rank leaving the warm-up to the last rank finishing.
   Result Time() {
@@ -84,6 +79,14 @@ hccl::Op ReadBenchmarkOp(const Field& field) {
   if (name.ends_with("_test")) name.resize(name.size() - std::string_view("_test").size());
   const Words collectives = Words(hccl::kOpNames).first(static_cast<size_t>(hccl::Op::kSend));
   return Field::Literal(name, field.Place()).Choice<hccl::Op>(collectives);
+}
+
+Step AtSize(Step step, Bytes size) {
+  const auto ranks = static_cast<hccl::RankId>(step.callers.size());
+  step.calls = {std::make_shared<const hccl::Call>(Resized(*step.calls[0], size, ranks))};
+  const hccl::BufferSizes buffers = BuffersOf(*step.calls[0], 0, ranks);
+  step.bytes = std::max(buffers.input, buffers.output);
+  return step;
 }
 
 Result RunPerf(const Scenario& scenario, const PerfOptions& options,

@@ -27,6 +27,9 @@ struct PerfOptions {
 // A collective. Takes the name of hccl_test's program too, such as all_reduce_test.
 hccl::Op ReadBenchmarkOp(const Field& field);
 
+// `step` with the call that hccl_test makes for `size`.
+Step AtSize(Step step, hccl::Bytes size);
+
 // Times the call of the scenario's one step at each size, as hccl_test does. The result has one op for each
 // size, which describes one iteration, and `on_size` hears of each as it is done. The sweep ends at a size
 // whose job fails. Throws InputError.
