@@ -51,6 +51,16 @@ target_compile_definitions(tools_tests PRIVATE
   HCCLSIM_EXAMPLE_PLUGINS="${CMAKE_CURRENT_BINARY_DIR}/examples"
   HCCLSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+# The thousand devices of scenarios/what_if/ take too long under the sanitizers.
+set(scenario_suites ${PROJECT_SOURCE_DIR}/scenarios)
+if(HCCLSIM_SANITIZE)
+  file(GLOB scenario_suites CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/*.yaml)
+endif()
+foreach(suite IN LISTS scenario_suites)
+  get_filename_component(name ${suite} NAME_WE)
+  add_test(NAME baselines.${name} COMMAND hcclsim_cli test ${suite})
+endforeach()
+
 # A sanitized library links only into sanitized programs.
 if(NOT HCCLSIM_SANITIZE)
   foreach(way IN ITEMS prefix deb)

@@ -6,6 +6,7 @@
 #include <pugixml.hpp>
 
 #include "program.h"
+#include "tools/scenario/text_file.h"
 
 namespace hcclsim {
 namespace {
@@ -85,6 +86,17 @@ TEST_F(TestCommand, ARunThatFailsDoesNotBecomeABaseline) {
   Test(0);
   box.Write("suite/stuck.yaml", Job("ring"));
   EXPECT_THAT(Test(1), HasSubstr("(EI0002) -> success"));
+}
+
+TEST_F(TestCommand, AWrongAlgorithmFailsEvenAtTheRightTime) {
+  std::string xml = ReadTextFile(HCCLSIM_SOURCE_DIR "/examples/pair_sum.xml", hccl::kMiB);
+  box.Write("suite/sum.xml", xml);
+  box.Write("suite/a.yaml",
+            "{chip: ideal, servers: 2, workload: [{op: all_reduce, bytes: 1MiB, algorithm: sum.xml}]}");
+  Test(0, {"--update"});
+  box.Write("suite/sum.xml", xml.replace(xml.find("rrc"), 3, "r"));
+  EXPECT_THAT(Test(1), HasSubstr("wrong_result"));
+  Test(0, {"--no-proof"});
 }
 
 TEST_F(TestCommand, BadFilesAreErrorsAndTheRestStillRun) {

@@ -182,6 +182,35 @@ TEST(SweepCommand, ReusesOnlyPointsWhoseInputsAreTheSame) {
   EXPECT_FALSE(copy_reuses("another build"));
 }
 
+TEST(SweepCommand, SeesAChangeInEveryKindOfFile) {
+  const Sandbox box;
+  box.Write("sum.xml", ReadTextFile(HCCLSIM_SOURCE_DIR "/examples/pair_sum.xml", hccl::kMiB));
+  box.Write("own.so", ReadTextFile(HCCLSIM_EXAMPLE_PLUGINS "/my_ring.so", hccl::kGiB));
+  box.Write("ranks.json", ReadTextFile(HCCLSIM_SOURCE_DIR "/scenarios/two_racks.json", hccl::kMiB));
+  box.Write("platform.xml", R"(<?xml version="1.0"?>
+<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
+<platform version="4.1">
+  <cluster id="c" prefix="n" suffix="" radical="0-31" speed="1Gf" bw="1GBps" lat="1us"/>
+</platform>)");
+  box.Write("s.yaml", R"(
+chip: a2
+rank_table: ranks.json
+fabric: {kind: simgrid, file: platform.xml}
+groups: {pair: 0-1}
+workload: [{op: all_reduce, group: pair, bytes: 1KiB, algorithm: sum.xml}])");
+  const auto reuses = [&] {
+    const ProgramOutput run = box.Run({"sweep", "s.yaml", "--seeds", "1", "--plugin", "own.so"});
+    EXPECT_EQ(run.status, 0) << run.err;
+    return run.err.find("reusing") != std::string::npos;
+  };
+  EXPECT_FALSE(reuses());
+  for (const std::string file : {"sum.xml", "own.so", "ranks.json", "platform.xml"}) {
+    EXPECT_TRUE(reuses()) << file;
+    box.Write(file, box.Read(file) + "\n");
+    EXPECT_FALSE(reuses()) << file;
+  }
+}
+
 TEST(SweepCommand, AKilledSweepLosesNoFinishedPoint) {
   const Sandbox box;
   box.Write("s.yaml", std::string(kRing) + "sweep: {chip: [a2, a3, 910, late.yaml]}");
