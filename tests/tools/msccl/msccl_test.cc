@@ -163,6 +163,18 @@ TEST_F(Msccl, FindsWhatIsBroken) {
               ElementsAre(HasSubstr("(s i[0..1], line 5) sends cnt 2, but gpu 1 tb 1 step 1")));
 }
 
+TEST_F(Msccl, UnorderedReductionsRace) {
+  const std::string block =
+      "<tb id='{}' send='-1' recv='-1' chan='0'><step s='0' type='re' srcbuf='i' srcoff='0' dstbuf='o' "
+      "dstoff='0' cnt='1' depid='-1' hasdep='0'/></tb>";
+  const std::string xml =
+      "<algo coll='custom' ngpus='1' nchunksperloop='1' inplace='0'><gpu id='0' s_chunks='0'>" +
+      Replaced(block, "{}", "0") + Replaced(block, "{}", "1") + "</gpu></algo>";
+  EXPECT_THAT(
+      ErrorsOf(Check(Write(xml))),
+      ElementsAre(AllOf(HasSubstr("race"), HasSubstr("gpu 0 tb 0 step 0"), HasSubstr("gpu 0 tb 1 step 0"))));
+}
+
 TEST_F(Msccl, ALaterMarkedStepReleasesAWaiter) {
   // Gpu 0 then sends its sum only after it has received gpu 1's.
   const std::string xml = Replaced(Replaced(PairSum(), "hasdep=\"1\"", "hasdep=\"0\""),
