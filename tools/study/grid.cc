@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "tools/scenario/algorithm_reader.h"
 #include "tools/scenario/quantity.h"
@@ -72,7 +73,8 @@ Grid::Grid(const GridSource& source)
             axes_, [&](const Axis& axis) { return path != axis.path && path.starts_with(axis.path); }))
       inner_overrides_.push_back(assignment);
   }
-  std::ranges::stable_partition(axes_, [](const Axis& axis) { return axis.path != kSeedPath; });
+  if (const auto seed = std::ranges::find(axes_, kSeedPath, &Axis::path); seed != axes_.end())
+    std::rotate(seed, seed + 1, axes_.end());
   for (size_t index = axes_.size(); index-- > 0;) {
     axes_[index].stride = size_;
     size_ *= axes_[index].values.size();
@@ -141,7 +143,8 @@ Field Grid::DocumentAt(size_t point) const {
   // A whole value goes in before the keys inside it.
   std::vector<const Axis*> order(axes_.size());
   std::ranges::transform(axes_, order.begin(), [](const Axis& axis) { return &axis; });
-  std::ranges::stable_sort(order, {}, [](const Axis* axis) { return std::ranges::count(axis->path, '.'); });
+  std::ranges::sort(order, {},
+                    [](const Axis* axis) { return std::pair(std::ranges::count(axis->path, '.'), axis); });
   Field document = base_;
   for (const Axis* axis : order) document = Override(document, axis->key, axis->At(point));
   return ApplyOverrides(document, inner_overrides_);

@@ -5,6 +5,7 @@
 
 #include "program.h"
 #include "refusal.h"
+#include "tools/workload/run_scenario.h"
 
 namespace hcclsim {
 namespace {
@@ -22,12 +23,12 @@ workload: [{op: batch_send_recv, bytes: 25MB, pairs: [[0, 2], [1, 3]]}]
 }
 
 TEST(Tune, SpreadsCollidingFlowsEvenIfTheScenariosSeedIsLucky) {
-  for (const int seed : {1, 2, 3, 4}) {
-    const Tuning tuning = Tune(TwoFlows("seed: " + std::to_string(seed)), {.workers = 2, .seeds = 24});
-    EXPECT_NE(tuning.best.values.back(), "1") << seed;
-    // One queue pair each: 1000 us or 2000 us, as a coin falls.
-    EXPECT_NEAR(tuning.defaults.time.mean.InMicroseconds(), 1504, 220);
-  }
+  // One queue pair each: 1004 us or 2004 us, as a coin falls.
+  Scenario scenario = TwoFlows("");
+  while (RunScenario(scenario).time != Duration::Microseconds(1004)) ASSERT_LT(++scenario.cluster.seed, 30);
+  const Tuning tuning = Tune(scenario, {.workers = 2, .seeds = 24});
+  EXPECT_NE(tuning.best.values.back(), "1");
+  EXPECT_NEAR(tuning.defaults.time.mean.InMicroseconds(), 1504, 220);
 }
 
 TEST(Tune, DoesNotTakeLuckForAGain) {
