@@ -27,9 +27,10 @@ JsonText Curves::CurveToJson(const std::string& name) const {
   const std::map<hccl::Bytes, Point>& points = points_.at(name);
   const uint64_t stride = DivideUp(points.size(), kMaxPoints);
   std::vector<JsonText> kept;
-  size_t left = points.size();
+  size_t seen = 0;
   for (const auto& [bytes, point] : points) {
-    if (--left % stride != 0) continue;
+    const size_t index = seen++;
+    if (index % stride != 0 && seen < points.size()) continue;
     kept.push_back(JsonObject({{"bytes", std::to_string(bytes)},
                                {"time", JsonNumber(point.seconds / point.calls * 1e6)},
                                {"busbw", JsonNumber(point.bus_bytes / point.seconds / 1e9)},

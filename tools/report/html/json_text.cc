@@ -29,7 +29,7 @@ JsonText JsonLeast(size_t total, size_t most, const std::function<int64_t(size_t
                    const std::function<JsonText(size_t)>& to_json) {
   std::vector<size_t> kept(total);
   std::iota(kept.begin(), kept.end(), 0);
-  std::ranges::stable_sort(kept, {}, key);
+  std::ranges::sort(kept, {}, [&](size_t item) { return std::pair(key(item), item); });
   kept.resize(std::min(total, most));
   std::ranges::sort(kept);
   return JsonObject({{"items", JsonArray(kept, to_json)}, {"total", std::to_string(total)}});

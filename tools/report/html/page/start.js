@@ -23,6 +23,9 @@ function drawDetail({caption, steps, timeline, topology, why}) {
   if (caption) show("detail", caption);
   if (why) drawCriticalPath(why);
   if (timeline) drawTimeline(timeline, [...stepBands(steps.items), ...(why ? [pathBand(why)] : [])]);
+  if (timeline && steps.total > steps.items.length) {
+    show("timeline", note(`Only the ${countText(steps.items.length)} longest steps are marked above the ranks.`));
+  }
   drawTopology(topology, why && why.busiest);
 }
 
