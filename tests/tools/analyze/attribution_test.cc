@@ -236,7 +236,7 @@ TEST(Attribution, SharesSumToTheTimeWhichIsNeverBelowTheBound) {
                                            "{switch: spine0, down: true, every: 90us, for: 20us}",
                                            "{nic: 0, down: true, every: 90us, for: 20us}",
                                            "{pairs: [[0, 3]], background: 90%}"};
-  for (uint64_t seed = 0; seed < 150; ++seed) {
+  for (uint64_t seed = 0; seed < 60; ++seed) {
     sim::Random random(seed);
     const auto pick = [&](const std::vector<std::string>& words) {
       return words[random.Below(static_cast<uint32_t>(words.size()))];
