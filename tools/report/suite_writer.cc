@@ -18,8 +18,8 @@ auto CountOf(const std::vector<SuiteCase>& cases, Verdict verdict) {
 }
 
 std::vector<std::string> Details(const SuiteCase& one) {
-  std::vector<std::string> lines;
-  for (const Drift& drift : one.drift) lines.push_back(drift.message);
+  std::vector<std::string> lines(one.drift.size());
+  std::ranges::transform(one.drift, lines.begin(), &Drift::message);
   for (const Failure& error : one.errors) lines.push_back(Title(error) + ": " + error.message);
   if (!one.remark.empty()) lines.push_back(one.remark);
   return lines;
