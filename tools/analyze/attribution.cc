@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <functional>
 #include <map>
 #include <string>
 
@@ -52,7 +51,9 @@ struct Attribution::Parts {
     for (const auto& [text, culprit] : by_text) {
       if (culprit.cost.ps >= split.time.ps / kSmallestCulprit) split.culprits.push_back(culprit);
     }
-    std::ranges::stable_sort(split.culprits, std::greater(), &Culprit::cost);
+    std::ranges::sort(split.culprits, {}, [](const Culprit& each) {
+      return std::pair(-each.cost.ps, std::string_view(each.text));
+    });
     if (split.culprits.size() > kListedCulprits) split.culprits.resize(kListedCulprits);
     return split;
   }

@@ -18,6 +18,19 @@ struct Boxes {
   std::vector<double> port_rates;  // By box, in bytes per second each way.
 };
 
+// By cable. A fault may give one more than its normal rate.
+std::vector<double> HighestRates(const ClusterSpec& cluster, const Topology& topology) {
+  std::vector<double> rates;
+  for (const Cable& cable : topology.graph().cables()) rates.push_back(cable.spec.bandwidth.bytes_per_second);
+  for (size_t index = 0; index < cluster.faults.size(); ++index) {
+    const FaultSpec& fault = cluster.faults[index];
+    if (fault.effect != FaultEffect::kRate || !fault.bandwidth) continue;
+    for (const CableId cable : topology.CablesOfFault(index))
+      rates[cable] = std::max(rates[cable], fault.bandwidth->bytes_per_second);
+  }
+  return rates;
+}
+
 Boxes MakeBoxes(const ClusterSpec& cluster, const Topology& topology, bool servers) {
   const CableGraph& graph = topology.graph();
   Boxes boxes{.port_rates = std::vector<double>(graph.ranks())};
@@ -29,21 +42,14 @@ Boxes MakeBoxes(const ClusterSpec& cluster, const Topology& topology, bool serve
   constexpr uint32_t kOutside = kNoNode - 1;
   std::vector<uint32_t> box_of = boxes.of_rank;
   box_of.resize(graph.nodes(), kUnseen);
-  std::vector<double> rates;
   for (const Cable& cable : graph.cables()) {
-    rates.push_back(cable.spec.bandwidth.bytes_per_second);
     for (const auto& [node, peer] : {std::pair(cable.a, cable.b), std::pair(cable.b, cable.a)}) {
       if (node < graph.ranks()) continue;
       const bool inside = peer < graph.ranks() && (box_of[node] == kUnseen || box_of[node] == box_of[peer]);
       box_of[node] = inside ? box_of[peer] : kOutside;
     }
   }
-  for (size_t index = 0; index < cluster.faults.size(); ++index) {
-    const FaultSpec& fault = cluster.faults[index];
-    if (fault.effect != FaultEffect::kRate || !fault.bandwidth) continue;
-    for (const CableId cable : topology.CablesOfFault(index))
-      rates[cable] = std::max(rates[cable], fault.bandwidth->bytes_per_second);
-  }
+  const std::vector<double> rates = HighestRates(cluster, topology);
   for (CableId id = 0; id < rates.size(); ++id) {
     const uint32_t a = box_of[graph.cables()[id].a];
     const uint32_t b = box_of[graph.cables()[id].b];
