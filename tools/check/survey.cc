@@ -12,7 +12,6 @@
 #include "hccl_core/types/errors.h"
 #include "models/simulation.h"
 #include "sim/random.h"
-#include "tools/check/failure_message.h"
 #include "tools/check/prover.h"
 
 namespace hcclsim {
@@ -75,16 +74,6 @@ Call BatchOf(Call call, RankId rank, RankId ranks) {
 }
 
 }  // namespace
-
-void SurveyTrial::Pack(sim::Message& message) const {
-  message.Put(calls, tasks, transfers, is_reproducible).PutText(refusal);
-  PackFailures(failures, message);
-}
-
-SurveyTrial SurveyTrial::Unpack(sim::Message& message) {
-  return {message.Take<uint64_t>(), message.Take<uint64_t>(),        message.Take<uint64_t>(),
-          message.Take<bool>(),     std::string(message.TakeText()), UnpackFailures(message)};
-}
 
 std::vector<uint32_t> ServersFor(RankId ranks, const ChipProfile& chip) {
   uint32_t size = std::min(std::max(chip.devices_per_server, 4U), chip.max_devices_per_server);

@@ -6,7 +6,6 @@
 
 #include "hccl_core/collective/call.h"
 #include "models/outcome.h"
-#include "sim/message.h"
 #include "tools/scenario/scenario.h"
 
 namespace hcclsim {
@@ -18,9 +17,6 @@ struct SurveyTrial {
   bool is_reproducible = true;
   std::string refusal;  // Why nothing ran.
   std::vector<Failure> failures;
-
-  void Pack(sim::Message& message) const;
-  static SurveyTrial Unpack(sim::Message& message);
 };
 
 // How many devices each server has when `ranks` are tried on `chip`: equal servers if that can be, or else

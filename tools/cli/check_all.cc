@@ -15,6 +15,7 @@
 #include "tools/scenario/algorithm_reader.h"
 #include "tools/scenario/rank_set.h"
 #include "tools/scenario/scenario_reader.h"
+#include "tools/study/courier.h"
 #include "tools/study/worker_pool.h"
 
 namespace hcclsim {
@@ -101,12 +102,13 @@ sim::Message Try(Scenario scenario, const Row& row, const std::vector<Op>& ops) 
     step = step.With(fmt::format("algorithm.{}", level), Field::Literal(row.levels[level], "--algorithm"));
   hccl::Call call;
   ReadAlgorithm(step, call, scenario);
-  sim::Message answer;
+  Courier courier{.packs = true};
   for (const Op op : ops) {
     call.op = op;
-    ProveAwkwardCalls(scenario, call).Pack(answer);
+    SurveyTrial trial = ProveAwkwardCalls(scenario, call);
+    courier(trial);
   }
-  return answer;
+  return courier.message;
 }
 
 // An algorithm is given up at its first failing trial, which is also its smallest.
@@ -129,9 +131,11 @@ void Survey(const Arguments& arguments, const Field& cluster, const ChipProfile&
     const RankId ranks = ranks_of(piece);
     if (refusals.contains(piece))
       throw InputError(fmt::format("{} on {} ranks: {}", row.name, ranks, refusals[piece]));
+    Courier courier{answers[piece]};
     for (const Op op : ops) {
       if (!row.total.failures.empty()) break;
-      const SurveyTrial trial = SurveyTrial::Unpack(answers[piece]);
+      SurveyTrial trial;
+      courier(trial);
       Add(row, trial, ranks, op);
       for (Failure failure : trial.failures) {
         failure.message = fmt::format("{} by {} on {} ranks: {}. To reproduce: {}", Name(op), row.name, ranks,
@@ -177,7 +181,8 @@ void WriteTable(const std::vector<Row>& rows, const Result& result) {
 Result ResultOf(const std::vector<Row>& rows, const Scenario& largest) {
   Result result{.chip = largest.cluster.chip.name,
                 .ranks = static_cast<RankId>(largest.cluster.ranks.size()),
-                .variables_without_effect = largest.settings.without_effect};
+                .variables_without_effect = largest.settings.without_effect,
+                .is_survey = true};
   for (const Row& row : rows) {
     if (row.total.calls == 0) continue;
     std::vector<std::string_view> ops;

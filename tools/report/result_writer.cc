@@ -74,7 +74,8 @@ void WriteJson(std::ostream& out, const Result& result, bool explain) {
                      R"("tasks": {}, "digest": "{:016x}")",
                      JsonString(result.name), JsonString(result.chip), result.ranks, TimeJson(result.time),
                      result.transfers, result.tasks, result.digest);
-  out << ",\n \"trust\": " << JsonString(result.trust.Line());
+  // A survey of algorithms has no times to trust.
+  if (!result.is_survey) out << ",\n \"trust\": " << JsonString(result.trust.Line());
   if (result.proved) {
     out << fmt::format(
         R"(, "proved": {}, "bit_reproducible": {})", *result.proved,
@@ -126,7 +127,9 @@ std::vector<std::string> RowOf(const OpResult& op, size_t step) {
 
 void WriteVerdicts(std::ostream& out, const Result& result) {
   if (result.proved == true) {
-    out << "proved: right results, no race, no lost notify, nothing out of bounds, no deadlock\n";
+    out << "proved: " << (result.promises_results ? "right results, " : "")
+        << "no race, no lost notify, nothing out of bounds, no deadlock\n";
+    if (!result.promises_results) out << "not proved: the results of an algorithm that promises none\n";
     out << "bit-reproducible: " << (std::ranges::all_of(result.ops, IsReproducible) ? "yes\n" : "no\n");
   }
   for (size_t step = 0; step < result.ops.size(); ++step) {

@@ -54,8 +54,10 @@ struct Result {
   uint64_t digest = 0;
   std::vector<OpResult> ops;  // One for each step.
   std::vector<std::string> variables_without_effect;
-  std::vector<Failure> errors;  // The job's own, then a missed expectation.
-  std::optional<bool> proved;   // Unset if no proof was asked for.
+  std::vector<Failure> errors;   // The job's own, then a missed expectation.
+  std::optional<bool> proved;    // Unset if no proof was asked for.
+  bool promises_results = true;  // Every algorithm says what it computes.
+  bool is_survey = false;        // From `check --all`: an op stands for all calls of one algorithm.
   bool has_expectation = false;
   // The expectation was met or, without one, the job succeeded.
   bool passed = false;

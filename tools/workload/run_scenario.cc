@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <optional>
 
+#include "hccl_core/algorithms/catalog.h"
 #include "hccl_core/types/errors.h"
 #include "sim/engine.h"
 #include "tools/analyze/attribution.h"
@@ -122,6 +124,11 @@ Outcome SimulateOrRefuse(const Scenario& scenario, const RunOptions& options,
   }
 }
 
+bool PromisesResults(const Step& step) {
+  const hccl::Program* program = step.calls.empty() ? nullptr : hccl::ProgramOf(*step.calls[0]);
+  return program == nullptr || program->promises_result;
+}
+
 OpResult Summarize(const Scenario& scenario, const Step& step, const Span& span, bool finished) {
   const RankGroup& group = scenario.groups[step.group];
   OpResult op{.op = std::string(step.OpName()),
@@ -167,6 +174,7 @@ Result RunScenario(const Scenario& scenario, const RunOptions& options,
                 .variables_without_effect = scenario.settings.without_effect,
                 .errors = outcome.failures,
                 .proved = options.prove ? std::optional(finished) : std::nullopt,
+                .promises_results = std::ranges::all_of(scenario.steps, PromisesResults),
                 .has_expectation = scenario.expectation.has_value(),
                 .passed = finished,
                 .trust = TrustIn(scenario, options.simulation.host_time)};

@@ -40,6 +40,8 @@ void Follow(const std::string& name, const std::string& more = "") {
   }
 }
 
+TEST(CheckManual, Works) { Follow("checking.md"); }
+
 TEST(StudyManuals, TheReferenceWorks) { Follow("studies.md"); }
 
 TEST(StudyManuals, TheTutorialWorksOnASmallCluster) {
