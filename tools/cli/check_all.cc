@@ -75,8 +75,8 @@ Field ReadCluster(const Arguments& arguments) {
 }
 
 std::string Reproduction(const Arguments& arguments, const Row& row, RankId ranks, Op op) {
-  return fmt::format("hcclsim check --all --algorithm {} --op {} --ranks {}{}", ShellWord(row.name), Name(op),
-                     ranks, Repeated(arguments, {"--chip", "--plugin", "--set"}));
+  return fmt::format("hcclsim check --all --algorithm {} --op {} --ranks {}{}", ShellArgument(row.name),
+                     Name(op), ranks, Repeated(arguments, {"--chip", "--plugin", "--set"}));
 }
 
 void Add(Row& row, const SurveyTrial& trial, RankId ranks, Op op) {

@@ -34,7 +34,7 @@ ExitStatus Check(const Arguments& arguments) {
   WriteResult(std::cout, result, format, /*explain=*/false);
   WriteErrors(result.errors);
   if (result.passed) return ExitStatus::kSuccess;
-  std::cerr << "hcclsim: to reproduce: hcclsim check " << ShellWord(arguments["SCENARIO"].Text())
+  std::cerr << "hcclsim: to reproduce: hcclsim check " << ShellArgument(arguments["SCENARIO"].Text())
             << Repeated(arguments, {"--plugin", "--set"}) << '\n';
   return ExitStatus::kFailed;
 }

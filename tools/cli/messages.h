@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "tools/cli/command.h"
+#include "tools/report/format.h"
 #include "tools/scenario/scenario.h"
 #include "tools/workload/result.h"
 
@@ -26,22 +27,19 @@ inline void WriteErrors(const std::vector<Failure>& errors) {
 }
 
 // Quoted, if a shell would take it for anything but one word.
-inline std::string ShellWord(std::string_view text) {
+inline std::string ShellArgument(std::string_view text) {
   const auto is_plain = [](unsigned char letter) {
     return std::isalnum(letter) != 0 ||
            std::string_view("_-+=.,/:%").find(static_cast<char>(letter)) != std::string_view::npos;
   };
-  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
-  std::string word = "'";
-  for (const char letter : text) word += letter == '\'' ? R"('\'')" : std::string(1, letter);
-  return word + "'";
+  return !text.empty() && std::ranges::all_of(text, is_plain) ? std::string(text) : ShellWord(text);
 }
 
 // Each use of `flags` on the command line, after a space.
 inline std::string Repeated(const Arguments& arguments, std::initializer_list<std::string> flags) {
   std::string text;
   for (const std::string& flag : flags) {
-    for (const std::string& value : arguments.All(flag)) text += " " + flag + " " + ShellWord(value);
+    for (const std::string& value : arguments.All(flag)) text += " " + flag + " " + ShellArgument(value);
   }
   return text;
 }
