@@ -193,6 +193,7 @@ class Chains {
     }
     if (hold.missing != nullptr && !hold.missing->behind.empty()) {
       std::vector<RankId> late;
+      late.reserve(hold.missing->behind.size());
       for (const UserStream* other : hold.missing->behind) late.push_back(other->rank());
       const UserStream& first = *hold.missing->behind.front();
       const std::string activity = first.Current()->job == nullptr ? "compute" : CallText(*first.Current());
@@ -261,6 +262,7 @@ std::vector<Failure> DiagnoseHang(const std::vector<const UserStream*>& stuck, M
   std::vector<Failure> failures;
   for (Cause& cause : chains.causes()) {
     std::vector<std::string> links;
+    links.reserve(cause.held.size());
     for (const auto& [place, ranks] : cause.held)
       links.push_back(fmt::format("{} held in {} by rank {}", RanksAre(ranks), place.first, place.second));
     if (!links.empty()) cause.text += ". In turn, " + ShortList(links, "; ");

@@ -164,14 +164,14 @@ class Prover::Parts {
   bool IsInBounds(const CallEvent& call, const Request& request) {
     if (request.task.size == 0) return true;
     const auto [source, target] = SourceAndTarget(request.task, request.site);
-    for (const auto& [extent, verb] : {std::pair(source, "reads"), std::pair(target, "writes")}) {
-      const std::string violation = space_.Violation(call, extent);
-      if (violation.empty()) continue;
+    const auto is_allowed = [&](DeviceRange range, std::string_view verb) {
+      const std::string violation = space_.Violation(call, range);
+      if (violation.empty()) return true;
       findings_.Add(FailureKind::kOutOfBounds, call.label,
                     fmt::format("{} {} {}", findings_.Describe(request.site), verb, violation), {call.rank});
       return false;
-    }
-    return true;
+    };
+    return is_allowed(source, "reads") && is_allowed(target, "writes");
   }
 
   void RingDoorbell(ChainId stream, Request request) {

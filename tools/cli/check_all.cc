@@ -59,6 +59,7 @@ std::vector<Op> ReadOps(const Field& flag) {
     return {op};
   }
   std::vector<Op> ops;
+  ops.reserve(hccl::kOpNames.size());
   for (size_t op = 0; op < hccl::kOpNames.size(); ++op) ops.push_back(static_cast<Op>(op));
   std::erase_if(ops, [](Op op) { return op == Op::kSend || op == Op::kRecv; });
   return ops;
@@ -186,6 +187,7 @@ Result ResultOf(const std::vector<Row>& rows, const Scenario& largest) {
   for (const Row& row : rows) {
     if (row.total.calls == 0) continue;
     std::vector<std::string_view> ops;
+    ops.reserve(row.ops.size());
     for (const Op op : row.ops) ops.push_back(Name(op));
     result.ops.push_back({.op = fmt::format("{}", fmt::join(ops, " ")),
                           .repeat = static_cast<uint32_t>(row.total.calls),
