@@ -18,7 +18,7 @@ class InsQueue;
 
 namespace hcclsim {
 
-class Interconnect;
+class Interconnect;  // NOLINT(cppcoreguidelines-virtual-class-destructor): it is final.
 
 struct SimulationOptions {
   NetworkKind network = NetworkKind::kFlow;
