@@ -142,6 +142,7 @@ Steps RunSlicedCollective(const RankCall& rank, Strand& strand) {
   const auto count = static_cast<uint32_t>(branches.size());
   if (count == 1) return RunBranch(rank, branches.front(), strand);
   std::vector<Steps> parts;
+  parts.reserve(count);
   for (uint32_t index = 0; index < count; ++index)
     parts.push_back(RunBranch(rank, branches[index], strand.Child(index, count)));
   return Interleave(strand, std::move(parts));

@@ -280,6 +280,7 @@ Steps RunStage(const RankCall& rank, const Round& round, const RankStage& stage,
   const auto count = static_cast<uint32_t>(stage.level->algorithm->strands);
   if (count == 1) return RunStrand(rank, round, stage, strand, 0);
   std::vector<Steps> strands;
+  strands.reserve(count);
   for (uint32_t index = 0; index < count; ++index) {
     strands.push_back(RunStrand(rank, round, stage, strand.Child(index, count), static_cast<int>(index)));
   }

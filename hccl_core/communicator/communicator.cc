@@ -63,6 +63,7 @@ const Link& Communicator::LinkNamed(RankId rank, const LinkData& name) {
   if (tagged != nullptr) return *tagged;
 
   Link& near = links_.emplace_back(plain);
+  // NOLINTNEXTLINE(readability-suspicious-call-argument): it is the peer's end.
   Link& far = links_.emplace_back(LinkBetween(peer, rank, name.GetLocalPortId()));
   const uint32_t notifies = kLinkNotifies + plain.queue_pairs - 1;
   near.local_notifies = far.remote_notifies = endpoint(rank).dispatcher().CreateNotifies(notifies);

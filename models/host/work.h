@@ -15,7 +15,7 @@ class InsQueue;
 
 namespace hcclsim {
 
-class UserStream;
+class UserStream;  // NOLINT(cppcoreguidelines-virtual-class-destructor): it is final, which this cannot say.
 struct Work;
 
 // A communicator, with the calls that its ranks have made on it.
