@@ -78,7 +78,14 @@ class LogReader {
       std::string text(WithoutRankTag(line.text));
       const Cells words = WordsOf(text, "\t|");
       if (words.empty() || ReadHeader(words)) continue;
-      if (time_column_ && IsNumber(words[0]) && ReadRow(words)) continue;
+      // Other output may start with a number too, as in "7 more processes have sent a message".
+      const bool is_row =
+          IsNumber(words[0]) && (words.size() == 1 || line.text.find('|') != std::string_view::npos ||
+                                 words[1].find_first_of("0123456789") == 0);
+      if (time_column_ && is_row) {
+        ReadRow(words);
+        continue;
+      }
       ReadDevice(words);
       ReadCommand(words);
     }
@@ -169,18 +176,18 @@ class LogReader {
       FieldOf(reduction).Fail("only sums are fitted; this run reduces by " + Quote(reduction));
   }
 
-  bool ReadRow(Cells words) {
+  void ReadRow(Cells words) {
     // Older nccl-tests leave the reduction blank where there is none.
     if (reduction_column_ && *reduction_column_ < words.size() &&
         words[*reduction_column_].find_first_of("-0123456789") == 0)
       words.insert(words.begin() + static_cast<ptrdiff_t>(*reduction_column_), "none");
-    if (words.size() > 1 && words[1].find_first_of("0123456789") != 0) return false;
+
     if (words.size() < *time_column_ + 2)
       FieldOf("").Fail("the row is cut short; expected a size, a time and a bandwidth");
     if (words[0] == "0" || (is_hccl_ && words.back() == "failed")) {
       evidence_.notes.push_back(fmt::format("{}: left out, as {}", place_,
                                             words[0] == "0" ? "it has no bytes" : "its check failed"));
-      return true;
+      return;
     }
     if (reduction_column_ < time_column_ && reduction_column_) RequireSum(words[*reduction_column_]);
     StatedConditions stated = stated_.Over(exported_).Over(weaker_);
@@ -198,7 +205,6 @@ class LogReader {
                                       true,
                                       {ReadMeasuredTime(FieldOf(words[*time_column_]))},
                                       place_});
-    return true;
   }
 
   const EvidenceFile& file_;

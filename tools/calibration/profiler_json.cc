@@ -44,7 +44,8 @@ class ProfilerReader {
       });
     } catch (const Json::exception& error) {
       const std::string_view what = error.what();
-      throw InputError(fmt::format("{}: {}", file_.path, what.substr(what.find(' ') + 1)));
+      const std::string place = reading_.empty() ? file_.path : fmt::format("{}: {}", file_.path, reading_);
+      throw InputError(fmt::format("{}: {}", place, what.substr(what.find(' ') + 1)));
     }
     for (auto& [link, tasks] : tasks_) AddBusyTime(std::get<0>(link), std::get<1>(link), tasks);
     for (const std::string& note : notes_) evidence_.notes.push_back(fmt::format("{}: {}", file_.path, note));
@@ -69,13 +70,16 @@ class ProfilerReader {
       keys_.resize(static_cast<size_t>(depth) + 1);
       keys_.back() = value.get<std::string>();
     }
+
     if (event != Json::parse_event_t::object_end) return true;
     if (const auto links = value.find("Communication Bandwidth Info"); links != value.end()) {
-      ReadOperation(keys_.at(static_cast<size_t>(depth)), *links);
-      return false;
+      reading_ = Quote(keys_.at(static_cast<size_t>(depth)));
+      ReadOperation(keys_[static_cast<size_t>(depth)], *links);
+    } else if (value.contains("ph")) {
+      reading_ = fmt::format("event {}", ++events_);
+      ReadTask(value);
     }
-    if (value.contains("ph")) ReadTask(value);
-    return !value.contains("ph");
+    return std::exchange(reading_, {}).empty();
   }
 
   std::optional<LinkType> LinkNamed(const std::string& name) {
@@ -117,8 +121,12 @@ class ProfilerReader {
       return;
     }
     const std::string name = event.value("name", "");
-    const auto link =
-        name == "Memcpy" || name == "Reduce_Inline" ? LinkNamed(args->at("link type")) : std::nullopt;
+    if (name != "Memcpy" && name != "Reduce_Inline") {
+      notes_.insert("tasks named " + Quote(name) +
+                    " are not used: only Memcpy and Reduce_Inline give a rate");
+      return;
+    }
+    const auto link = LinkNamed(args->at("link type"));
     if (!link) return;
     // A device has a mesh link to each peer, and one link of any other type.
     std::string owner = event.value("pid", Json()).dump();
@@ -151,6 +159,8 @@ class ProfilerReader {
   std::vector<std::string> keys_ = {""};  // The latest at each depth.
   std::map<std::tuple<LinkType, bool, std::string>, std::vector<Task>> tasks_;
   std::set<std::string> notes_;
+  size_t events_ = 0;
+  std::string reading_;  // The object that an error is about, if any.
 };
 
 }  // namespace

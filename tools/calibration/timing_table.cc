@@ -60,7 +60,7 @@ class TableReader {
     while (++line != lines.end()) {
       const Cells cells = SplitCells(line->text, separator_, kMaxColumns);
       // Tables that were joined end to end repeat their header, and Markdown rules it off.
-      const bool is_blank = line->text.find_first_not_of(" \t,;\"|:-") == std::string_view::npos;
+      const bool is_blank = line->text.find_first_not_of(" \t,;\"|:-`") == std::string_view::npos;
       if (!is_blank && !Trim(line->text).starts_with('#') && cells != header_) ReadRow(cells, PlaceOf(*line));
     }
     return true;
