@@ -131,6 +131,13 @@ class LogReader {
     stated_.Set("servers", FieldOf(std::to_string(hosts_.size())));
   }
 
+  // The word after a flag that has either name.
+  Field ValueOf(const Cells& words, std::string_view name, std::string_view other_name) const {
+    const auto flag = std::ranges::find_if(
+        words, [&](std::string_view word) { return word == name || word == other_name; });
+    return words.end() - flag < 2 ? Field::Absent(place_) : FieldOf(flag[1]);
+  }
+
   void ReadCommand(const Cells& words) {
     const auto program = std::ranges::find_if(words, [](std::string_view word) {
       return (word.ends_with("_test") || word.ends_with("_perf")) &&
@@ -145,16 +152,13 @@ class LogReader {
     }
     if (program == words.end()) return;
     command.Set("collective", FieldOf(CollectiveIn(program->substr(program->rfind('/') + 1))));
-    for (auto word = words.begin(); word + 1 < words.end(); ++word) {
-      const auto is = [&](std::string_view brief, std::string_view full) {
-        return *word == brief || *word == full;
-      };
-      if (word < program && is("-n", "-np")) command.Set("ranks", FieldOf(word[1]));
-      if (word < program || !program->ends_with("_test")) continue;
-      if (is("-p", "--npus")) command.Set("devices_per_server", FieldOf(word[1]));
-      if (is("-d", "--datatype")) command.Set("dtype", FieldOf(word[1]));
-      if (is("-t", "--onlydevicetime")) command.Set("device_time", FieldOf(word[1]));
-      if (is("-o", "--op")) RequireSum(word[1]);
+    command.Set("ranks", ValueOf({words.begin(), program}, "-n", "-np"));
+    if (program->ends_with("_test")) {
+      const Cells flags(program, words.end());
+      command.Set("devices_per_server", ValueOf(flags, "-p", "--npus"));
+      command.Set("dtype", ValueOf(flags, "-d", "--datatype"));
+      command.Set("device_time", ValueOf(flags, "-t", "--onlydevicetime"));
+      if (const Field reduction = ValueOf(flags, "-o", "--op")) RequireSum(reduction.Text());
     }
     // nccl-tests names itself again below its command line.
     stated_ = words[0] == "#" && program + 1 == words.end() ? command.Over(stated_) : command;

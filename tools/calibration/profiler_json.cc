@@ -142,7 +142,8 @@ class ProfilerReader {
 
   // Tasks that overlap share their link, so that time counts once.
   void AddBusyTime(LinkType link, bool reduces, std::vector<Task>& tasks) {
-    std::ranges::stable_sort(tasks, {}, &Task::start_us);
+    std::ranges::sort(tasks, {},
+                      [](const Task& task) { return std::tie(task.start_us, task.duration_us, task.bytes); });
     Transfers& total = evidence_.transfers.emplace_back(Transfers{link, reduces ? 1.0 : 0.0});
     long double busy_until = 0;
     for (const Task& task : tasks) {

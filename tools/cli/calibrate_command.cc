@@ -75,7 +75,7 @@ ExitStatus RunCalibration(const Arguments& arguments) {
   return ExitStatus::kSuccess;
 }
 
-Option Repeated(Option option) {
+Option Repeatable(Option option) {
   option.repeats = true;
   return option;
 }
@@ -101,9 +101,9 @@ Command CalibrateCommand() {
                        "The servers, where a file does not say (default: as few as hold the ranks)"},
                       {"--dtype", "TYPE", "The data type, where a file does not say (default: fp32)"},
                       {"--device-time", "", "The timings leave out the host, as with hccl_test -t 1"},
-                      Repeated({"--env", "NAME=VALUE", "An HCCL variable that was set for the timings"}),
-                      Repeated({"--fix", "KEY", "Hold a number, or a section such as nic"}),
-                      Repeated({"--only", "KEY", "Hold all numbers but these"}),
+                      Repeatable({"--env", "NAME=VALUE", "An HCCL variable that was set for the timings"}),
+                      Repeatable({"--fix", "KEY", "Hold a number, or a section such as nic"}),
+                      Repeatable({"--only", "KEY", "Hold all numbers but these"}),
                       {"--no-cross-validation", "", "Fit once, which is about three times as fast"},
                       {"--name", "NAME", "The fitted profile's name (default: that of --chip)"},
                       {"--source", "TEXT", "What the profile calls the timings (default: the files' names)"},

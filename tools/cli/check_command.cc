@@ -32,6 +32,7 @@ ExitStatus Check(const Arguments& arguments) {
   WriteWarnings(scenario, "check");
   const Result result = RunScenario(scenario, {.prove = true});
   WriteResult(std::cout, result, format, /*explain=*/false);
+  if (format == Format::kCsv) WriteTrust(result);
   WriteErrors(result.errors);
   if (result.passed) return ExitStatus::kSuccess;
   std::cerr << "hcclsim: to reproduce: hcclsim check " << ShellArgument(arguments["SCENARIO"].Text())

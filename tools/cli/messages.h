@@ -26,6 +26,11 @@ inline void WriteErrors(const std::vector<Failure>& errors) {
     std::cerr << "hcclsim: " << Title(error) << ": " << error.message << '\n';
 }
 
+// For a result whose form has no room for it.
+inline void WriteTrust(const Result& result) {
+  std::cerr << "hcclsim: trust: " << result.trust.Line() << '\n';
+}
+
 // Quoted, if a shell would take it for anything but one word.
 inline std::string ShellArgument(std::string_view text) {
   const auto is_plain = [](unsigned char letter) {

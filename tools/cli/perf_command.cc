@@ -7,6 +7,7 @@
 #include "hccl_core/algorithms/catalog.h"
 #include "hccl_core/collective/programmed_call.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/messages.h"
 #include "tools/cli/perf_scenario.h"
 #include "tools/report/hccl_test_table.h"
 #include "tools/report/html/report.h"
@@ -90,7 +91,7 @@ PerfOptions ReadOptions(const Arguments& arguments, Scenario& scenario) {
 // Stdout is hccl_test's, so all else that a table would say goes to stderr.
 void WriteNotes(const Result& result, Format format) {
   if (format == Format::kJson) return;
-  std::cerr << "hcclsim: trust: " << result.trust.Line() << '\n';
+  WriteTrust(result);
   for (const std::string& variable : result.variables_without_effect) {
     std::cerr << "hcclsim: note: " << variable << " has no effect here\n";
   }

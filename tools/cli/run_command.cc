@@ -53,7 +53,7 @@ ExitStatus Run(const Arguments& arguments) {
   if (trace) trace->Commit();
 
   WriteResult(std::cout, result, format, static_cast<bool>(arguments["--explain"]));
-  if (format == Format::kCsv) std::cerr << "hcclsim: trust: " << result.trust.Line() << '\n';
+  if (format == Format::kCsv) WriteTrust(result);
   WriteErrors(result.errors);
   return result.passed ? ExitStatus::kSuccess : ExitStatus::kFailed;
 }
