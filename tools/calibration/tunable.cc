@@ -30,8 +30,11 @@ bool IsOverhead(const std::string& key) {
 
 std::optional<Tunable> AsTunable(const ChipParameter& parameter) {
   const std::string& key = parameter.key;
-  if (const auto* time = std::get_if<Duration*>(&parameter.value))
-    return Tunable{key, Kind::kTime, (*time)->InMicroseconds(), 0, 1e5, 0.5, 1};
+  if (const auto* time = std::get_if<Duration*>(&parameter.value)) {
+    // A few ranks say little about a task's own cost, and a ring of many multiplies any error in it.
+    const double spread = key.ends_with(".per_task") ? 0.05 : 1;
+    return Tunable{key, Kind::kTime, (*time)->InMicroseconds(), 0, 1e5, 0.5, spread};
+  }
   if (const auto* rate = std::get_if<Bandwidth*>(&parameter.value)) {
     const double start = CostOfRate((*rate)->bytes_per_second);
     return Tunable{
