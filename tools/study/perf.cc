@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "hccl_core/algorithms/catalog.h"
 #include "sim/random.h"
 #include "tools/workload/run_scenario.h"
 
@@ -44,7 +45,11 @@ class Sweep {
     const Result result =
         Run({std::min(2U, options_.warmup_iterations + options_.iterations)}, /*prove=*/true);
     errors.insert(errors.end(), result.errors.begin(), result.errors.end());
-    return errors.empty() ? kCheckPassed : kCheckFailed;
+    if (!errors.empty()) return kCheckFailed;
+    const hccl::Call& call = *step_.calls[0];
+    const hccl::Program* program =
+        call.catalog && call.algorithm.size() == 1 ? call.catalog->FindProgram(call.algorithm[0]) : nullptr;
+    return program == nullptr || program->promises_result ? kCheckPassed : kNotChecked;
   }
 
  private:
