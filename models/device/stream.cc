@@ -61,22 +61,7 @@ bool Stream::RunQueued() {
       }
     }
     if (kObserved && phase <= Phase::kSetUp) ready_ = now;
-    if (hccl::IsWait(task->kind)) {
-      phase = Phase::kWaiting;
-      if (!machine_.notifies.Wait(*task, waiter_)) break;
-    } else if (hccl::IsRdma(task->kind)) {
-      kObserved ? PostObserved(*task) : machine_.nic.Post(*task);
-    } else if (phase != Phase::kMoving && StartMoving(*task)) {
-      phase = Phase::kMoving;
-      break;
-    } else if (earliest_end_ > now) {
-      machine_.engine.At(earliest_end_, {this});
-      break;
-    } else if (hccl::IsRecord(task->kind)) {
-      machine_.notifies.Record(*task);
-    } else if (MovesOverWire(task->kind)) {
-      ++machine_.tally.transfers;
-    }
+    if (!Execute<kObserved>(*task, phase)) break;
     weight += Tally::WeightOf(*task);
     if (kObserved && !hccl::IsRdma(task->kind)) Report(EventOf(*task, task_start_));
   }
@@ -85,6 +70,30 @@ bool Stream::RunQueued() {
   if (weight != 0) machine_.tally.Note(rank_, now, weight);
   queue_.PopUntil(task);
   return task == end;
+}
+
+// Returns whether the task is over; if not, `phase` says what the stream will be woken for.
+template <bool kObserved>
+bool Stream::Execute(const Task& task, Phase& phase) {
+  if (hccl::IsWait(task.kind)) {
+    phase = Phase::kWaiting;
+    return machine_.notifies.Wait(task, waiter_);
+  }
+  if (hccl::IsRdma(task.kind)) {
+    kObserved ? PostObserved(task) : machine_.nic.Post(task);
+    return true;
+  }
+  if (phase != Phase::kMoving && StartMoving(task)) {
+    phase = Phase::kMoving;
+    return false;
+  }
+  if (earliest_end_ > machine_.engine.now()) {
+    machine_.engine.At(earliest_end_, {this});
+    return false;
+  }
+  if (hccl::IsRecord(task.kind)) machine_.notifies.Record(task);
+  if (MovesOverWire(task.kind)) ++machine_.tally.transfers;
+  return true;
 }
 
 inline Duration Stream::SetupOf(const Task& task) {

@@ -48,6 +48,8 @@ class Stream final : sim::Handler, CompletionListener {
   bool RunObserved();
   template <bool kObserved>
   bool RunQueued();
+  template <bool kObserved>
+  bool Execute(const hccl::Task& task, Phase& phase);
   void PostObserved(const hccl::Task& task);
   bool StartMoving(const hccl::Task& task);
   void StartOverWire(const hccl::Task& task, double bytes);

@@ -10,7 +10,7 @@ namespace hcclsim {
 
 std::vector<hccl::RankId> Distinct(std::vector<hccl::RankId> ranks) {
   std::ranges::sort(ranks);
-  ranks.erase(std::unique(ranks.begin(), ranks.end()), ranks.end());
+  ranks.erase(std::ranges::unique(ranks).begin(), ranks.end());
   return ranks;
 }
 

@@ -107,7 +107,7 @@ TEST(RunCommand, AFailedJobHasNoTime) {
   EXPECT_EQ(result["errors"].at(0)["code"], "EI0002");
   EXPECT_EQ(result["errors"].at(0)["ranks"], json::array({0, 1}));
   EXPECT_THAT(run.err, HasSubstr("EI0002"));
-  EXPECT_THAT(box.Run({"run", kHang}).out, Not(HasSubstr("us")));
+  EXPECT_THAT(box.Run({"run", kHang}).out, Not(testing::ContainsRegex("[ (]us")));
 }
 
 TEST(RunCommand, AMissedExpectationExitsWithOne) {
