@@ -47,7 +47,7 @@ std::vector<CableId> FindFaultCables(const ClusterSpec& cluster, size_t index, c
     if (fault.Kills()) add(rank, true);
   }
   std::ranges::sort(cables);
-  cables.erase(std::unique(cables.begin(), cables.end()), cables.end());
+  cables.erase(std::ranges::unique(cables).begin(), cables.end());
   return cables;
 }
 

@@ -18,6 +18,9 @@ struct Connection {
   std::vector<Place> receives;
 };
 
+// By sender, receiver and channel.
+using Connections = std::map<std::tuple<RankId, RankId, uint32_t>, Connection>;
+
 std::string ChunksText(Chunks chunks, uint32_t count) {
   return fmt::format("{}[{}{}]", Name(chunks.buffer).front(), chunks.first,
                      count > 1 ? fmt::format("..{}", chunks.first + count - 1) : "");
@@ -41,6 +44,27 @@ void Release(File& file, Place waiter, const std::vector<Place>& publishers) {
   file[*found].releases.push_back(waiter);
 }
 
+void ConnectGpu(File& file, Place at, Connections& connections) {
+  const Gpu& gpu = file.gpus[at.gpu];
+  uint64_t used = gpu.scratch_chunks;
+  std::vector<Place> publishers;
+  std::vector<Place> waiters;
+  for (at.block = 0; at.block < gpu.blocks.size(); ++at.block) {
+    const Block& block = gpu.blocks[at.block];
+    for (at.step = 0; at.step < block.steps.size(); ++at.step) {
+      Step& step = file[at];
+      if (step.type.sends) connections[{at.gpu, *block.send, block.channel}].sends.push_back(at);
+      if (step.type.receives) connections[{*block.receive, at.gpu, block.channel}].receives.push_back(at);
+      step.slot = used;
+      if (step.type.sends || step.type.receives) used += step.count;
+      if (step.publishes) publishers.push_back(at);
+      if (step.dependency) waiters.push_back(at);
+    }
+  }
+  for (const Place waiter : waiters) Release(file, waiter, publishers);
+  file.scratch_chunks = std::max(file.scratch_chunks, used);
+}
+
 }  // namespace
 
 uint32_t File::ChunksPerCount() const {
@@ -56,27 +80,8 @@ std::string File::Describe(Place place) const {
 }
 
 void Connect(File& file) {
-  std::map<std::tuple<RankId, RankId, uint32_t>, Connection> connections;
-  for (Place at; at.gpu < file.gpus.size(); ++at.gpu) {
-    const Gpu& gpu = file.gpus[at.gpu];
-    uint64_t used = gpu.scratch_chunks;
-    std::vector<Place> publishers;
-    std::vector<Place> waiters;
-    for (at.block = 0; at.block < gpu.blocks.size(); ++at.block) {
-      const Block& block = gpu.blocks[at.block];
-      for (at.step = 0; at.step < block.steps.size(); ++at.step) {
-        Step& step = file[at];
-        if (step.type.sends) connections[{at.gpu, *block.send, block.channel}].sends.push_back(at);
-        if (step.type.receives) connections[{*block.receive, at.gpu, block.channel}].receives.push_back(at);
-        step.slot = used;
-        if (step.type.sends || step.type.receives) used += step.count;
-        if (step.publishes) publishers.push_back(at);
-        if (step.dependency) waiters.push_back(at);
-      }
-    }
-    for (const Place waiter : waiters) Release(file, waiter, publishers);
-    file.scratch_chunks = std::max(file.scratch_chunks, used);
-  }
+  Connections connections;
+  for (Place at; at.gpu < file.gpus.size(); ++at.gpu) ConnectGpu(file, at, connections);
   for (const auto& [ends, connection] : connections) {
     NumberEnds(file, &Step::out, connection.sends, connection.receives);
     NumberEnds(file, &Step::in, connection.receives, connection.sends);
