@@ -256,7 +256,7 @@ TEST(Prover, FollowsCounterNotifies) {
         auto start = std::make_unique<hccl::InsLocalBcastPost>();
         auto join = std::make_unique<hccl::InsLocalWaitGroup>();
         for (const auto& slave : slaves) {
-          const DataSlice half(OUTPUT, 32 * (slave->GetId() - 1), 32);
+          const DataSlice half(OUTPUT, hccl::Bytes{32} * (slave->GetId() - 1), 32);
           start->Append(slave->GetId());
           join->Append(slave->GetId());
           Add<hccl::InsLocalWaitFrom>(*slave, 0U, hccl::NotifyType::COUNTER);

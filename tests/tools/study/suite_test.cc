@@ -28,22 +28,22 @@ class TestCommand : public testing::Test {
  protected:
   std::string Test(int status, std::vector<std::string> options = {}) const {
     options.insert(options.begin(), {"test", "suite"});
-    const ProgramOutput run = box.Run(options);
+    const ProgramOutput run = box_.Run(options);
     EXPECT_EQ(run.status, status) << run.out << run.err;
     return run.out;
   }
 
-  Sandbox box;
+  Sandbox box_;
 };
 
 TEST_F(TestCommand, NeedsScenariosAndBaselines) {
   Test(2);
-  box.Write("suite/chip.yaml", "base: a2");
+  box_.Write("suite/chip.yaml", "base: a2");
   EXPECT_THAT(Test(1, {"--update"}), HasSubstr("no scenarios found"));
-  box.Write("suite/deep/a.yaml", Job("ring"));
+  box_.Write("suite/deep/a.yaml", Job("ring"));
   EXPECT_THAT(Test(1), HasSubstr("no baseline"));
   Test(0, {"--update"});
-  EXPECT_EQ(box.Read("suite/deep/baselines/a.baseline.json"), R"({"format": 1,
+  EXPECT_EQ(box_.Read("suite/deep/baselines/a.baseline.json"), R"({"format": 1,
  "ranks": 4,
  "time_us": 1007692,
  "ops": [
@@ -53,66 +53,66 @@ TEST_F(TestCommand, NeedsScenariosAndBaselines) {
 )");
   EXPECT_THAT(Test(0), AllOf(HasSubstr("chip.yaml (a chip profile)"), HasSubstr("1 passed, 1 skipped")));
 
-  std::filesystem::rename(box.PathOf("suite/deep/a.yaml"), box.PathOf("suite/deep/b.YML"));
+  std::filesystem::rename(box_.PathOf("suite/deep/a.yaml"), box_.PathOf("suite/deep/b.YML"));
   EXPECT_THAT(Test(1), HasSubstr("its scenario is gone"));
   Test(0, {"--update"});
   Test(0);
 }
 
 TEST_F(TestCommand, SaysWhichOpMovedEvenIfTheTotalHidesIt) {
-  box.Write("suite/a.yaml", Job("ring"));
+  box_.Write("suite/a.yaml", Job("ring"));
   Test(0, {"--update"});
-  box.Write("suite/a.yaml", Job("ring", kHalfRate));
+  box_.Write("suite/a.yaml", Job("ring", kHalfRate));
   EXPECT_THAT(Test(1),
               AllOf(HasSubstr("step 1, all_reduce of 128 MB: 7692.000 -> 15372.000 us (+99.8%, slower); "
                               "same algorithm (ring)"),
                     Not(HasSubstr("total")), Not(HasSubstr("step 0"))));
   Test(0, {"--tolerance", "100%"});
-  box.Write("suite/a.yaml", Job("hd"));
+  box_.Write("suite/a.yaml", Job("hd"));
   EXPECT_THAT(Test(0), HasSubstr("algorithm changed: ring -> hd"));
   EXPECT_THAT(Test(1, {"--tolerance", "0%"}), HasSubstr("7692.000 -> 7688.000 us (-0.1%, faster)"));
-  box.Write("suite/a.yaml", Job("ring", "- {op: barrier}"));
+  box_.Write("suite/a.yaml", Job("ring", "- {op: barrier}"));
   EXPECT_THAT(Test(1), HasSubstr("the number of steps changed: 2 -> 3"));
 }
 
 TEST_F(TestCommand, ARunThatFailsDoesNotBecomeABaseline) {
-  box.Write("suite/late.yaml", Job("ring", "expect: {max_time: 1s}"));
-  box.Write("suite/stuck.yaml",
-            Job("ring", "- {op: recv, ranks: 0, peer: 1, bytes: 8}\nexpect: {error: EI0002}"));
+  box_.Write("suite/late.yaml", Job("ring", "expect: {max_time: 1s}"));
+  box_.Write("suite/stuck.yaml",
+             Job("ring", "- {op: recv, ranks: 0, peer: 1, bytes: 8}\nexpect: {error: EI0002}"));
   EXPECT_THAT(Test(1, {"--update"}),
               AllOf(HasSubstr("expected at most 1000000 us"), HasSubstr("updated  stuck.yaml")));
-  EXPECT_FALSE(std::filesystem::exists(box.PathOf("suite/baselines/late.baseline.json")));
-  std::filesystem::remove(box.PathOf("suite/late.yaml"));
+  EXPECT_FALSE(std::filesystem::exists(box_.PathOf("suite/baselines/late.baseline.json")));
+  std::filesystem::remove(box_.PathOf("suite/late.yaml"));
   Test(0);
-  box.Write("suite/stuck.yaml", Job("ring"));
+  box_.Write("suite/stuck.yaml", Job("ring"));
   EXPECT_THAT(Test(1), HasSubstr("(EI0002) -> success"));
 }
 
 TEST_F(TestCommand, AWrongAlgorithmFailsEvenAtTheRightTime) {
   std::string xml = ReadTextFile(HCCLSIM_SOURCE_DIR "/examples/pair_sum.xml", hccl::kMiB);
-  box.Write("suite/sum.xml", xml);
-  box.Write("suite/a.yaml",
-            "{chip: ideal, servers: 2, workload: [{op: all_reduce, bytes: 1MiB, algorithm: sum.xml}]}");
+  box_.Write("suite/sum.xml", xml);
+  box_.Write("suite/a.yaml",
+             "{chip: ideal, servers: 2, workload: [{op: all_reduce, bytes: 1MiB, algorithm: sum.xml}]}");
   Test(0, {"--update"});
-  box.Write("suite/sum.xml", xml.replace(xml.find("rrc"), 3, "r"));
+  box_.Write("suite/sum.xml", xml.replace(xml.find("rrc"), 3, "r"));
   EXPECT_THAT(Test(1), HasSubstr("wrong_result"));
   Test(0, {"--no-proof"});
 }
 
 TEST_F(TestCommand, BadFilesAreErrorsAndTheRestStillRun) {
-  box.Write("suite/good.yaml", Job("ring"));
-  box.Write("suite/new.yaml", Job("ring"));
+  box_.Write("suite/good.yaml", Job("ring"));
+  box_.Write("suite/new.yaml", Job("ring"));
   Test(0, {"--update"});
-  box.Write("suite/baselines/new.baseline.json", R"({"format": 2})");
-  box.Write("suite/<a&\"\x01\xFF>.yaml", "{chip: a2, servers: 1, worklod: []}");
-  box.Write("suite/chip.yaml", "{base: a2, nic: {latency: 3}}");
-  box.Write("suite/compose.yaml", "services: {}");
-  box.Write("suite/unknown.yaml", Job("ring"));
+  box_.Write("suite/baselines/new.baseline.json", R"({"format": 2})");
+  box_.Write("suite/<a&\"\x01\xFF>.yaml", "{chip: a2, servers: 1, worklod: []}");
+  box_.Write("suite/chip.yaml", "{base: a2, nic: {latency: 3}}");
+  box_.Write("suite/compose.yaml", "services: {}");
+  box_.Write("suite/unknown.yaml", Job("ring"));
   EXPECT_THAT(Test(2, {"--junit", "out.xml"}),
               AllOf(HasSubstr("did you mean 'workload'"), HasSubstr("format 1 only")));
 
   pugi::xml_document xml;
-  ASSERT_TRUE(xml.load_file(box.PathOf("out.xml").c_str()));
+  ASSERT_TRUE(xml.load_file(box_.PathOf("out.xml").c_str()));
   const pugi::xml_node suite = xml.child("testsuites").child("testsuite");
   std::vector<std::string> cases;
   for (const pugi::xml_node one : suite)
